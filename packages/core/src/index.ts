@@ -1,0 +1,11 @@
+export { isLosslessNumber, LosslessNumber } from 'lossless-json';
+export * from './batch';
+export * from './column';
+export * from './context';
+export * from './errors';
+export * from './node';
+export * from './retry';
+export * from './sink';
+export * from './source';
+export * from './suggest';
+export * from './value';

@@ -1,0 +1,3 @@
+export * from './dialect';
+export * from './driver';
+export * from './table';
