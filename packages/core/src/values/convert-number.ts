@@ -1,0 +1,129 @@
+import type { BitsType, ColumnType, DecimalType, FloatType, IntegerType } from '../column';
+import { badValue, quoted } from '../errors';
+import type { Value } from '../value';
+import type { Converter } from './convert';
+import { cellText } from './json';
+import { floatText, integerCell, isExactNumber, isNonFiniteText, plainDecimal } from './number';
+import { respellBoolean, respellNumber } from './spelling';
+
+const NON_FINITE = /^([+-]?)(?:(nan)|inf(?:inity)?)$/i;
+
+/** A cell as the text of a number, which may still have an exponent. */
+function numberText(cell: Value, from: ColumnType): string {
+  if (typeof cell === 'number') return floatText(cell);
+  if (typeof cell === 'bigint') return `${cell}`;
+  if (typeof cell === 'boolean') return cell ? '1' : '0';
+  if (isExactNumber(cell)) return cell.value;
+  if (typeof cell !== 'string') throw badValue(`${quoted(cellText(cell, from))} is not a number`);
+  if (from.kind === 'decimal') return cell;
+  if (from.kind === 'bits') return `${BigInt(`0b0${cell}`)}`;
+  const text = cell.trim();
+  const special = NON_FINITE.exec(text);
+  if (special) return special[2] ? 'NaN' : `${special[1] === '-' ? '-' : ''}Infinity`;
+  return from.kind === 'spelled' ? respellNumber(text, from) : text;
+}
+
+function wholeNumber(cell: Value, from: ColumnType): bigint {
+  // A large float is a whole number with more digits than its shortest text shows.
+  if (from.kind === 'float' && from.bits === 64 && Number.isInteger(cell)) return BigInt(cell as number);
+  const text = numberText(cell, from);
+  const [whole = '', fraction = ''] = plainDecimal(text).split('.');
+  if (/[1-9]/.test(fraction)) throw badValue(`${quoted(text)} is not a whole number`);
+  return BigInt(whole);
+}
+
+export function integerRange({ bits, unsigned }: IntegerType): readonly [bigint, bigint] {
+  const count = 1n << BigInt(bits);
+  return unsigned ? [0n, count - 1n] : [-count / 2n, count / 2n - 1n];
+}
+
+export function toInteger(from: ColumnType, to: IntegerType): Converter | undefined {
+  const [min, max] = integerRange(to);
+  if (from.kind === 'integer' && integerRange(from).every((end) => end >= min && end <= max))
+    return undefined;
+  const [low, high] = [Number(min), Number(max)];
+  return (cell) => {
+    const number =
+      typeof cell === 'string' && from.kind !== 'bits' && /^-?\d{1,15}$/.test(cell) ? +cell : cell;
+    // Adding zero turns -0 into 0.
+    if (typeof number === 'number' && Number.isSafeInteger(number) && number >= low && number <= high) {
+      return number + 0;
+    }
+    const value = wholeNumber(cell, from);
+    if (value < min || value > max) throw badValue(`${quoted(`${value}`)} is outside ${min} to ${max}`);
+    return integerCell(value);
+  };
+}
+
+function wholeDigits({ precision, scale = 0 }: DecimalType): number {
+  return precision === undefined ? Number.POSITIVE_INFINITY : Math.max(0, precision - scale);
+}
+
+export function toDecimal(from: ColumnType, to: DecimalType): Converter | undefined {
+  const most = wholeDigits(to);
+  if (from.kind === 'decimal' && wholeDigits(from) <= most && (from.finiteOnly || !to.finiteOnly)) {
+    return undefined;
+  }
+  return (cell) => {
+    const text = numberText(cell, from);
+    if (isNonFiniteText(text)) {
+      if (to.finiteOnly) throw badValue(`the column cannot hold ${text}`);
+      return text;
+    }
+    const plain = plainDecimal(text);
+    const start = plain[0] === '-' ? 1 : 0;
+    const point = plain.indexOf('.');
+    if (plain[start] !== '0' && (point < 0 ? plain.length : point) - start > most) {
+      throw badValue(`${quoted(text)} has more than ${most} digits before the point`);
+    }
+    return plain;
+  };
+}
+
+export function toFloat(from: ColumnType, to: FloatType): Converter | undefined {
+  if (from.kind === 'float' && from.bits <= to.bits && (from.finiteOnly || !to.finiteOnly)) return undefined;
+  const store = to.bits === 32 ? Math.fround : (value: number): number => value;
+  return (cell) => {
+    if (to.bits === 64 && typeof cell === 'number' && Number.isFinite(cell)) return cell;
+    const text = typeof cell === 'number' ? undefined : numberText(cell, from);
+    const value =
+      text === undefined ? (cell as number) : Number(isNonFiniteText(text) ? text : plainDecimal(text));
+    if (text === undefined ? !Number.isFinite(value) : isNonFiniteText(text)) {
+      if (to.finiteOnly) throw badValue(`the column cannot hold ${value}`);
+      return value;
+    }
+    const stored = store(value);
+    if (!Number.isFinite(stored) || (stored === 0 && /^[^eE]*[1-9]/.test(text ?? `${value}`))) {
+      throw badValue(`${quoted(text ?? `${value}`)} is outside the range of a ${to.bits}-bit float`);
+    }
+    // A fraction is expected to round to the nearest float, but an integer is usually a key or a count.
+    if ((from.kind === 'integer' || typeof cell === 'bigint') && BigInt(stored) !== BigInt(cell as bigint)) {
+      throw badValue(`a ${to.bits}-bit float cannot hold ${cell} exactly`);
+    }
+    return value;
+  };
+}
+
+export function toBoolean(from: ColumnType): Converter | undefined {
+  if (from.kind === 'boolean') return undefined;
+  return (cell) => {
+    if (typeof cell === 'boolean') return cell;
+    const text = cellText(cell, from);
+    const value = text === '1' || text === '0' ? text === '1' : respellBoolean(text);
+    if (value === undefined) throw badValue(`${quoted(text)} is not true or false`);
+    return value;
+  };
+}
+
+export function toBits(from: ColumnType, { length, fixed }: BitsType): Converter {
+  return (cell) => {
+    const isNumber = typeof cell !== 'string' || from.kind === 'decimal';
+    const bits = isNumber ? wholeNumber(cell, from).toString(2) : cell;
+    if (!/^[01]*$/.test(bits)) throw badValue(`${quoted(cellText(cell, from))} is not a string of bits`);
+    const padded = isNumber && fixed ? bits.padStart(length ?? 0, '0') : bits;
+    if (length !== undefined && (fixed ? padded.length !== length : padded.length > length)) {
+      throw badValue(`it has ${padded.length} bits, and the column holds ${length}`);
+    }
+    return padded;
+  };
+}

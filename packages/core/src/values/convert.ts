@@ -1,0 +1,79 @@
+import type { ArrayType, ColumnType } from '../column';
+import { badValue, quoted } from '../errors';
+import { JsonText, type Value } from '../value';
+import { toBits, toBoolean, toDecimal, toFloat, toInteger } from './convert-number';
+import { toBinary, toJson, toText, toUuid } from './convert-text';
+import { toTemporal } from './convert-time';
+import { cellText, parseJson } from './json';
+
+/** Takes a cell that is neither null nor absent. Throws an error of kind `row` if the target cannot hold it. */
+export type Converter = (cell: Value) => Value;
+
+export interface ConversionOptions {
+  /** The zone of the zone-less side, between a column with a zone and one without. UTC unless given. */
+  readonly timeZone?: string;
+  /** `NULL` writes NULL for a zero date that the target cannot hold. */
+  readonly zeroDates?: 'REJECT' | 'NULL';
+}
+
+/** Above the six dimensions that PostgreSQL allows. */
+const MOST_DIMENSIONS = 16;
+
+/** From the canonical cells of one type to those of another; `undefined` if they can pass as they are. */
+export function converter(
+  from: ColumnType,
+  to: ColumnType,
+  options: ConversionOptions = {},
+): Converter | undefined {
+  switch (to.kind) {
+    case 'boolean':
+      return toBoolean(from);
+    case 'integer':
+      return toInteger(from, to);
+    case 'decimal':
+      return toDecimal(from, to);
+    case 'float':
+      return toFloat(from, to);
+    case 'bits':
+      return toBits(from, to);
+    case 'text':
+      return toText(from, to);
+    case 'binary':
+      return toBinary(from, to);
+    case 'uuid':
+      return toUuid(from);
+    case 'json':
+      return toJson(from);
+    case 'date':
+    case 'time':
+    case 'timestamp':
+    case 'timestamptz':
+      return toTemporal(from, to, options);
+    case 'array':
+      return toArray(from, to, options);
+    default:
+      return from.kind === 'other' ? undefined : toText(from, {});
+  }
+}
+
+function toArray(from: ColumnType, to: ArrayType, options: ConversionOptions): Converter | undefined {
+  const element = converter(from.kind === 'array' ? from.element : { kind: 'dynamic' }, to.element, options);
+  if (!element) return undefined;
+  // Among untyped JSON documents, an inner array is a document and not a dimension.
+  const nests = from.kind === 'array' || to.element.kind !== 'json';
+  const items = (array: readonly Value[], depth: number): Value[] => {
+    if (depth > MOST_DIMENSIONS) throw badValue(`it has more than ${MOST_DIMENSIONS} dimensions`);
+    return Array.from(array, (item) => {
+      if (item === null || item === undefined) return null;
+      return nests && Array.isArray(item) ? items(item, depth + 1) : element(item);
+    });
+  };
+  return (cell) => {
+    const text = cell instanceof JsonText ? cell.text : cell;
+    // `{1,2}` and `[0:1]={1,2}` are the database's own text, which it reads itself.
+    if (typeof cell === 'string' && from.kind !== 'json' && /^\s*(?:\{|\[-?\d+:)/.test(cell)) return cell;
+    const value = typeof text === 'string' ? parseJson(text) : text;
+    if (!Array.isArray(value)) throw badValue(`${quoted(cellText(cell, from))} is not an array`);
+    return items(value, 1);
+  };
+}

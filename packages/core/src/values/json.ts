@@ -1,0 +1,146 @@
+import { LosslessNumber } from 'lossless-json';
+import type { Column, ColumnType } from '../column';
+import { badValue, messageOf } from '../errors';
+import { JsonText, type Row, type Value } from '../value';
+import { floatText, isExactNumber, isNonFiniteText } from './number';
+import { formatTimestamp } from './time-format';
+
+/** The deepest nesting of a value that Rowline walks. It also stops a cycle. */
+export const MAX_VALUE_DEPTH = 1000;
+
+const MAYBE_INEXACT = /[\d.]{16}|\d[eE]|\.\d*0(?!\d)|\.0{6}/;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that JSON escapes
+const NEEDS_ESCAPE = /["\\\u0000-\u001f\ud800-\udfff]/;
+
+/** A number that a double would change becomes a bigint if it is whole, else a `LosslessNumber`. */
+export function parseJson(text: string): Value {
+  const parsed = parseRounded(text);
+  if (!MAYBE_INEXACT.test(text)) return parsed;
+  // Inexact numbers cross the native parser as strings, behind a mark that the text cannot contain.
+  const mark = `${Math.random()}:`;
+  const marked = text.replace(STRING_OR_NUMBER, (token) =>
+    token[0] === '"' || isSpelledAsDouble(token) ? token : `"${mark}${token}"`,
+  );
+  if (marked.length === text.length) return parsed;
+  return JSON.parse(marked, (_key, value: Value) => {
+    if (typeof value !== 'string' || !value.startsWith(mark)) return value;
+    const number = value.slice(mark.length);
+    return /[.eE]/.test(number) ? new LosslessNumber(number) : BigInt(number);
+  });
+}
+
+function isSpelledAsDouble(token: string): boolean {
+  const number = Number(token);
+  return floatText(number) === token && (Number.isSafeInteger(number) || /[.e]/.test(token));
+}
+
+/** Gives back text that is JSON, and throws for any other. */
+export function checkedJson(text: string): string {
+  parseRounded(text);
+  return text;
+}
+
+function parseRounded(text: string): Value {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw badValue(`it is not JSON: ${messageOf(error)}`);
+  }
+}
+
+export function jsonString(text: string): string {
+  return NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
+}
+
+export function base64(bytes: Uint8Array): string {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('base64');
+}
+
+export function instantOf(date: Date): string {
+  const millis = date.getTime();
+  if (Number.isNaN(millis)) throw badValue('it is an invalid Date');
+  const seconds = Math.floor(millis / 1000);
+  return `${formatTimestamp(seconds, (millis - seconds * 1000) * 1e6)}Z`;
+}
+
+/** The JSON text of any value, with every digit of its numbers. */
+export function stringifyJson(value: Value, depth = 0): string {
+  if (typeof value === 'string') return jsonString(value);
+  if (typeof value === 'number') return Number.isFinite(value) ? floatText(value) : `"${value}"`;
+  if (typeof value === 'boolean' || typeof value === 'bigint') return `${value}`;
+  if (value === null || value === undefined) return 'null';
+  if (value instanceof JsonText) return value.text;
+  if (isExactNumber(value)) return value.value;
+  if (value instanceof Date) return `"${instantOf(value)}"`;
+  if (value instanceof Uint8Array) return `"${base64(value)}"`;
+  if (depth >= MAX_VALUE_DEPTH) throw badValue(`it is nested more than ${MAX_VALUE_DEPTH} deep`);
+  if (Array.isArray(value)) return `[${Array.from(value, (item) => stringifyJson(item, depth + 1)).join()}]`;
+  const custom = (value as { toJSON?: unknown }).toJSON;
+  if (typeof custom === 'function') return stringifyJson(custom.call(value), depth + 1);
+  // JSON.stringify would write a Map, a Set or a Promise as {}.
+  const tag = Object.prototype.toString.call(value).slice(8, -1);
+  if (tag !== 'Object') throw badValue(`a ${tag} has no JSON form`);
+  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+  return `{${fields.map(([name, field]) => `${jsonString(name)}:${stringifyJson(field, depth + 1)}`).join()}}`;
+}
+
+/** In JSON text a line break can only be white space, so it can go without changing the value. */
+function oneLine(json: string): string {
+  return json.replace(/[\n\r]/g, ' ');
+}
+
+/** Gives the JSON form, on one line, of a cell that is not null. */
+export function jsonEncoder(type: ColumnType): (cell: Value) => string {
+  switch (type.kind) {
+    case 'decimal':
+      return (cell) => (isNonFiniteText(cell as string) ? `"${cell}"` : (cell as string));
+    case 'date':
+    case 'time':
+    case 'timestamp':
+    case 'timestamptz':
+    case 'uuid':
+    case 'bits':
+      return (cell) => `"${cell}"`;
+    case 'json':
+      return (cell) => oneLine(cell as string);
+    case 'array': {
+      const element = jsonEncoder(type.element);
+      const item = (cell: Value): string => {
+        if (cell === null) return 'null';
+        return Array.isArray(cell) ? `[${cell.map(item).join()}]` : element(cell);
+      };
+      return (cell) => (typeof cell === 'string' ? jsonString(cell) : item(cell));
+    }
+    case 'dynamic':
+      return (cell) => (typeof cell === 'object' ? oneLine(stringifyJson(cell)) : stringifyJson(cell));
+    default:
+      return (cell) => stringifyJson(cell);
+  }
+}
+
+/** A row as a JSON object. It never throws, because it describes rows that are at fault. */
+export function recordJson(columns: readonly Column[], row: Row): string {
+  const fields = columns.flatMap(({ name, type }, index) => {
+    const cell = row[index];
+    return cell === undefined ? [] : `${jsonString(name)}:${cell === null ? 'null' : describe(cell, type)}`;
+  });
+  return `{${fields.join()}}`;
+}
+
+function describe(cell: Value, type: ColumnType): string {
+  try {
+    return jsonEncoder(type)(cell);
+  } catch (error) {
+    return jsonString(`<${messageOf(error)}>`);
+  }
+}
+
+/** The text of a cell that is not null: its JSON form, without the quotes of a string. */
+export function cellText(cell: Value, type: ColumnType): string {
+  if (typeof cell === 'string') return cell;
+  if (typeof cell === 'number') return floatText(cell);
+  if (cell instanceof Date) return instantOf(cell);
+  if (cell instanceof Uint8Array) return base64(cell);
+  return type.kind === 'array' ? jsonEncoder(type)(cell) : stringifyJson(cell);
+}

@@ -1,0 +1,52 @@
+import { isLosslessNumber, type LosslessNumber } from 'lossless-json';
+import { badValue, quoted } from '../errors';
+
+/** PostgreSQL's limit on the digits before a point, the widest of any database. */
+const MOST_DIGITS = 131_072;
+const PLAIN = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
+const NUMBER = /^([+-]?)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?$/;
+
+/** A number's text without exponent, plus sign or leading zeros. Its trailing zeros stay. */
+export function plainDecimal(text: string): string {
+  if (PLAIN.test(text)) return text;
+  const [, sign, whole = '', fraction = '', exponent = '0'] = NUMBER.exec(text) ?? [];
+  const digits = whole + fraction;
+  if (digits === '') throw badValue(`${quoted(text)} is not a number`);
+  const point = whole.length + Number(exponent);
+  if (Math.abs(point) > MOST_DIGITS) throw badValue(`${quoted(text)} has more than ${MOST_DIGITS} digits`);
+  const before = point > 0 ? digits.slice(0, point).padEnd(point, '0').replace(/^0+/, '') : '';
+  const after = point < 0 ? '0'.repeat(-point) + digits : digits.slice(point);
+  return `${sign === '-' ? '-' : ''}${before || '0'}${after ? `.${after}` : ''}`;
+}
+
+/** The number with the fewest digits that rounds to the same 32-bit float. */
+export function shortestFloat32(value: number): number {
+  const float = Math.fround(value);
+  if (!Number.isFinite(float) || float === 0) return float;
+  // Fewer than six digits come out as six with trailing zeros, except among the subnormals.
+  for (let digits = Math.abs(float) < 1.2e-38 ? 1 : 6; digits < 9; digits++) {
+    const candidate = Number(float.toPrecision(digits));
+    if (Math.fround(candidate) === float) return candidate;
+  }
+  return Number(float.toPrecision(9));
+}
+
+/** Unlike `String`, keeps the sign of negative zero. */
+export function floatText(value: number): string {
+  return value === 0 && 1 / value < 0 ? '-0' : `${value}`;
+}
+
+export function isNonFiniteText(text: string): boolean {
+  return text === 'NaN' || text === 'Infinity' || text === '-Infinity';
+}
+
+/** The library's own test looks only at a field, which a record from outside could have too. */
+export function isExactNumber(value: unknown): value is LosslessNumber {
+  return isLosslessNumber(value) && Object.getPrototypeOf(value) !== Object.prototype;
+}
+
+/** The canonical cell of an integer. */
+export function integerCell(value: bigint): number | bigint {
+  const number = Number(value);
+  return Number.isSafeInteger(number) ? number : value;
+}
