@@ -1,1 +1,3 @@
-export {};
+export type * from './api';
+export { type DlqConfig, dlqConfigSchema } from './dlq-config';
+export { graphProblems } from './graph';
