@@ -1,0 +1,93 @@
+import {
+  type Column,
+  isRowlineError,
+  messageOf,
+  type NodeContext,
+  type Problem,
+  quoted,
+  type SinkInput,
+} from '@rowline/core';
+import { type LoadedNode, readDag } from '../dag/load';
+import { Findings, locate, placeOf } from '../dag/problems';
+import { EXIT, type ExitCode } from '../exit-code';
+import { counted, hideUrlPasswords, printLines } from '../output/text';
+import type { Invocation } from './job';
+
+/** Checks the file, and then every node that it could make against that node's database. */
+export async function check(file: string, { output, signal }: Invocation): Promise<ExitCode> {
+  const findings = new Findings();
+  const { nodes } = await readDag(file, process.env, findings);
+  const context: NodeContext = { log: output.log, signal };
+  let failed = false;
+
+  const inspect = async (
+    { id, config }: LoadedNode,
+    find: () => Promise<readonly Problem[] | undefined>,
+  ): Promise<void> => {
+    const problems = await find().catch((error): Problem[] => {
+      signal.throwIfAborted();
+      failed ||= !isRowlineError(error, 'config');
+      const option = isRowlineError(error) ? error.details.option : undefined;
+      return [{ severity: 'error', message: messageOf(error), option }];
+    });
+    for (const { severity, message, option } of problems ?? []) {
+      findings.add({
+        severity,
+        line: locate(config, option).line,
+        message: `node ${quoted(id)}: ${message}`,
+      });
+    }
+  };
+
+  // One node at a time, so that forty tables do not take eighty connections.
+  const inputs: Input[] = [];
+  for (const loaded of nodes) {
+    const { node } = loaded;
+    if (node.role !== 'source') continue;
+    let columns: readonly Column[] | undefined;
+    await inspect(loaded, async () => {
+      const result = await node.check?.(context);
+      columns = result?.columns;
+      return result?.problems;
+    });
+    inputs.push(...inputsAfter(loaded, { columns, streaming: node.streaming }, nodes));
+  }
+  for (const loaded of nodes) {
+    const { id, node } = loaded;
+    if (node.role !== 'sink') continue;
+    const own = inputs.filter(({ to }) => to === id);
+    for (const input of own.length > 0 ? own : [{ streaming: false }]) {
+      await inspect(loaded, async () => node.check?.(context, input));
+    }
+  }
+
+  const { all, errors } = findings;
+  const lines = all.map(({ severity, line, message }) => `${placeOf(file, line)}${severity}: ${message}`);
+  const verdict =
+    all.length === 0
+      ? 'no problems found'
+      : `${counted(errors, 'error')}, ${counted(all.length - errors, 'warning')}`;
+  printLines([...lines, `${file}: ${verdict}`].map(hideUrlPasswords));
+  if (failed) return EXIT.failed;
+  return errors > 0 ? EXIT.badUsage : EXIT.ok;
+}
+
+interface Input extends SinkInput {
+  readonly to: string;
+}
+
+/** What each node downstream of a source gets from it. Past a transform, the columns are unknown. */
+function inputsAfter(source: LoadedNode, input: SinkInput, nodes: readonly LoadedNode[]): Input[] {
+  const direct = source.outputs ?? [];
+  const further = new Set<string>();
+  const addOutputsOf = (from: string): void => {
+    for (const to of nodes.find(({ id }) => id === from)?.outputs ?? []) further.add(to);
+  };
+  direct.forEach(addOutputsOf);
+  // A set also visits what is added to it meanwhile.
+  further.forEach(addOutputsOf);
+  return [
+    ...direct.map((to) => ({ ...input, to })),
+    ...[...further].map((to) => ({ streaming: input.streaming, to })),
+  ];
+}

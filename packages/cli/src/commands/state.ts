@@ -1,0 +1,47 @@
+import { type CheckpointReport, keepState, resetState, setState, showState } from '@rowline/runner';
+import type { Dag } from '../dag/load';
+import { EXIT, type ExitCode } from '../exit-code';
+import { aligned, counted, printLines } from '../output/text';
+import { type IdentityFlags, type Invocation, identityOf } from './job';
+
+export interface StateFlags extends IdentityFlags {
+  readonly source?: string;
+  readonly sink?: string;
+  readonly json?: boolean;
+}
+
+export type StateAction = { name: 'show' | 'reset' | 'keep' } | { name: 'set'; value: string };
+
+const ACTIONS = { show: showState, reset: resetState, keep: keepState };
+const OUTCOMES = { show: 'found', reset: 'deleted', keep: 'kept', set: 'set' };
+
+export async function state(
+  action: StateAction,
+  dag: Dag,
+  flags: StateFlags,
+  invocation: Invocation,
+): Promise<ExitCode> {
+  const options = { ...identityOf(dag, flags, invocation), source: flags.source, sink: flags.sink };
+  const checkpoints = await (action.name === 'set'
+    ? setState(dag.nodes, action.value, options)
+    : ACTIONS[action.name](dag.nodes, options));
+  const outcome = `${counted(checkpoints.length, 'checkpoint')} ${OUTCOMES[action.name]}`;
+  printLines(flags.json ? checkpoints.map((each) => JSON.stringify(each)) : [...table(checkpoints), outcome]);
+  return EXIT.ok;
+}
+
+function table(checkpoints: readonly CheckpointReport[]): string[] {
+  if (checkpoints.length === 0) return [];
+  return aligned([
+    ['JOB', 'SOURCE', 'PART', 'SINK', 'POSITION', 'SAVED', 'STORED IN'],
+    ...checkpoints.map(({ job, source, part, sink, position, savedAt, storedIn }) => [
+      job,
+      source,
+      part || '-',
+      sink,
+      position,
+      savedAt,
+      storedIn,
+    ]),
+  ]);
+}

@@ -1,0 +1,41 @@
+import type { Logger } from '@rowline/core';
+import type { RunningJob } from '@rowline/runner';
+import { terminalOutput } from './terminal';
+import { hideUrlPasswords } from './text';
+
+export const LOG_LEVELS = ['debug', 'info', 'warn', 'error'] as const;
+export type LogLevel = (typeof LOG_LEVELS)[number];
+
+export interface LogFlags {
+  readonly logLevel: LogLevel;
+  readonly logFormat?: 'text' | 'json';
+}
+
+/** All that the command says on standard error. */
+export interface Output {
+  readonly log: Logger;
+  /** The command's own message, which stands alone: `fields` only repeat it, for programs. */
+  say(level: LogLevel, fields: object, message: string): void;
+  /** Shows the job's progress until it ends, where that can be done. */
+  follow?(job: RunningJob): void;
+}
+
+export async function openOutput({ logLevel, logFormat }: LogFlags): Promise<Output> {
+  const format = logFormat ?? (process.stderr.isTTY ? 'text' : 'json');
+  const output = format === 'text' ? terminalOutput(process.stderr, logLevel) : await jsonOutput(logLevel);
+  return { ...output, say: (level, fields, message) => output.say(level, fields, hideUrlPasswords(message)) };
+}
+
+async function jsonOutput(level: LogLevel): Promise<Output> {
+  const { default: pino } = await import('pino');
+  const log = pino(
+    {
+      level,
+      base: undefined,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+    },
+    process.stderr,
+  );
+  return { log, say: (severity, fields, message) => log[severity](fields, message) };
+}

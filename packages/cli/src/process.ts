@@ -1,0 +1,24 @@
+import { EXIT, type ExitCode } from './exit-code';
+import type { Output } from './output/log';
+
+/** Aborts at the first SIGINT or SIGTERM. The second ends the process at once. */
+export function stopSignal(output: Output): AbortSignal {
+  const stopping = new AbortController();
+  const onSignal = (signal: NodeJS.Signals): void => {
+    if (stopping.signal.aborted) {
+      output.say('error', { signal }, 'stopped at once; a batch that had not committed is rolled back');
+      process.exit(EXIT.failed);
+    }
+    output.say('info', { signal }, `${signal}: finishing the batch in hand; a second signal exits at once`);
+    stopping.abort();
+  };
+  process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
+  return stopping.signal;
+}
+
+/** Ends the process even if a user's module keeps a timer or socket, but not before its output is out. */
+export async function exitWhenFlushed(code: ExitCode): Promise<never> {
+  const streams = [process.stdout, process.stderr];
+  await Promise.all(streams.map((stream) => new Promise((resolve) => stream.write('', resolve))));
+  process.exit(code);
+}

@@ -1,0 +1,117 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../package.json';
+import { check } from './commands/check';
+import { copyDag, withCopyFlags } from './commands/copy';
+import { type Invocation, runDag } from './commands/job';
+import { replayDag } from './commands/replay';
+import { state } from './commands/state';
+import { loadDag } from './dag/load';
+import { EXIT, type ExitCode } from './exit-code';
+import { withIdentityFlags, withLogFlags, withRunFlags } from './flags';
+import { reportFailure } from './output/failure';
+import { type LogFlags, openOutput } from './output/log';
+import { hideUrlPasswords } from './output/text';
+import { exitWhenFlushed, stopSignal } from './process';
+
+const DAG_FILE = ['<dag.yaml>', 'the DAG file'] as const;
+
+const OVERVIEW = `
+Examples:
+  rowline check orders.yaml
+  rowline run orders.yaml --once
+  rowline copy --from postgres://localhost/shop --query 'TABLE orders' --to -
+
+Exit codes:
+  0  everything read was written, or a streaming job was stopped cleanly
+  1  failed, or a batch job was interrupted
+  2  bad DAG or usage; nothing was written
+  3  finished, with dead letters`;
+
+export function createProgram(): Command {
+  const program = new Command('rowline')
+    .description('Moves rows between SQL databases, TimescaleDB and standard streams.')
+    .version(version)
+    .addHelpText('after', OVERVIEW)
+    .configureOutput({ outputError: (message, write) => write(hideUrlPasswords(message)) })
+    .exitOverride();
+
+  const run = program
+    .command('run')
+    .description('run a DAG file')
+    .argument(...DAG_FILE);
+  withLogFlags(withRunFlags(run)).action((file, flags) =>
+    perform(flags, async (invocation) => runDag(await loadDag(file), flags, invocation)),
+  );
+
+  const checking = program
+    .command('check')
+    .description('connect, write nothing, and report every problem')
+    .argument(...DAG_FILE);
+  withLogFlags(checking).action((file, flags) => perform(flags, (invocation) => check(file, invocation)));
+
+  const copy = program.command('copy').description('copy rows without a DAG file');
+  withLogFlags(withRunFlags(withCopyFlags(copy))).action((flags) =>
+    perform(flags, async (invocation) => runDag(await copyDag(flags), flags, invocation)),
+  );
+
+  const replay = program
+    .command('replay')
+    .description('send dead letters to their sink again')
+    .argument(...DAG_FILE);
+  withLogFlags(withIdentityFlags(replay)).action((file, flags) =>
+    perform(flags, async (invocation) => replayDag(await loadDag(file), flags, invocation)),
+  );
+
+  addStateCommands(program.command('state').description("show or change a streaming job's position"));
+  return program;
+}
+
+function addStateCommands(parent: Command): void {
+  const subcommand = (name: string, description: string): Command => {
+    const command = parent
+      .command(name)
+      .description(description)
+      .argument(...DAG_FILE)
+      .option('--source <id>', 'only the checkpoints of this source node')
+      .option('--sink <id>', 'only the checkpoints of this sink node')
+      .option('--json', 'print one JSON object for each checkpoint');
+    return withLogFlags(withIdentityFlags(command));
+  };
+  for (const [name, description] of [
+    ['show', 'list the checkpoints'],
+    ['reset', 'delete them, so that the next run starts from the beginning'],
+    ['keep', 'keep their positions after the query or the target changed'],
+  ] as const) {
+    subcommand(name, description).action((file, flags) =>
+      perform(flags, async (invocation) => state({ name }, await loadDag(file), flags, invocation)),
+    );
+  }
+  subcommand('set', 'make the next run start just after a watermark value')
+    .argument('<value>', 'the last watermark value that counts as delivered')
+    .action((file, value, flags) =>
+      perform(flags, async (invocation) =>
+        state({ name: 'set', value }, await loadDag(file), flags, invocation),
+      ),
+    );
+}
+
+async function perform(
+  flags: LogFlags,
+  command: (invocation: Invocation) => Promise<ExitCode>,
+): Promise<never> {
+  const output = await openOutput(flags);
+  const fail = (error: unknown): ExitCode => reportFailure(output, error);
+  process.on('uncaughtException', (error) => exitWhenFlushed(fail(error)));
+  return exitWhenFlushed(await command({ output, signal: stopSignal(output) }).catch(fail));
+}
+
+export async function main(): Promise<void> {
+  // A failed write is reported by whoever made it. A reader that has left is no reason to crash.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  try {
+    await createProgram().parseAsync();
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    await exitWhenFlushed(error.exitCode === 0 ? EXIT.ok : EXIT.badUsage);
+  }
+}
