@@ -18,15 +18,9 @@ catalogs:
     '@types/pg':
       specifier: ^8.15.0
       version: 8.23.1
-    '@types/pg-copy-streams':
-      specifier: ^1.2.5
-      version: 1.2.5
     commander:
       specifier: ^14.0.0
       version: 14.0.3
-    csv-parse:
-      specifier: ^7.0.3
-      version: 7.0.3
     fast-check:
       specifier: ^4.3.0
       version: 4.11.1
@@ -48,9 +42,6 @@ catalogs:
     pg:
       specifier: ^8.23.1
       version: 8.23.1
-    pg-copy-streams:
-      specifier: ^7.0.0
-      version: 7.0.0
     pino:
       specifier: ^10.4.0
       version: 10.4.0
@@ -83,6 +74,9 @@ importers:
       '@changesets/cli':
         specifier: ^2.29.0
         version: 2.31.1(@types/node@20.19.43)
+      '@rowline/testkit':
+        specifier: workspace:^
+        version: link:packages/testkit
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
@@ -215,9 +209,6 @@ importers:
       '@rowline/core':
         specifier: workspace:^
         version: link:../core
-      pg-copy-streams:
-        specifier: 'catalog:'
-        version: 7.0.0
       zod:
         specifier: 'catalog:'
         version: 4.7.2
@@ -234,9 +225,6 @@ importers:
       '@types/pg':
         specifier: 'catalog:'
         version: 8.23.1
-      '@types/pg-copy-streams':
-        specifier: 'catalog:'
-        version: 1.2.5
       mssql:
         specifier: 'catalog:'
         version: 12.8.11
@@ -258,9 +246,9 @@ importers:
       '@rowline/core':
         specifier: workspace:^
         version: link:../core
-      csv-parse:
+      lossless-json:
         specifier: 'catalog:'
-        version: 7.0.3
+        version: 4.3.3
       zod:
         specifier: 'catalog:'
         version: 4.7.2
@@ -288,6 +276,28 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+    devDependencies:
+      '@types/mssql':
+        specifier: 'catalog:'
+        version: 12.3.2
+      '@types/oracledb':
+        specifier: 'catalog:'
+        version: 26.0.1
+      '@types/pg':
+        specifier: 'catalog:'
+        version: 8.23.1
+      mssql:
+        specifier: 'catalog:'
+        version: 12.8.11
+      mysql2:
+        specifier: 'catalog:'
+        version: 3.27.0(@types/node@20.19.43)
+      oracledb:
+        specifier: 'catalog:'
+        version: 26.0.0
+      pg:
+        specifier: 'catalog:'
+        version: 8.23.1
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(yaml@2.9.1))
@@ -1337,9 +1347,6 @@ packages:
   '@types/oracledb@26.0.1':
     resolution: {integrity: sha512-+PN2zINSM1vNtRiIz5D2WDboSuMv1YIe66XI3y+X1m4VGz9Ley4yyP65EwnANsBeF1qH/EpKjr5oj6sVIlq8ag==}
 
-  '@types/pg-copy-streams@1.2.5':
-    resolution: {integrity: sha512-7D6/GYW2uHIaVU6S/5omI+6RZnwlZBpLQDZAH83xX1rjxAOK0f6/deKyyUTewxqts145VIGn6XWYz1YGf50G5g==}
-
   '@types/pg@8.23.1':
     resolution: {integrity: sha512-fKVHpikPdg4GKks3JuLEhvwSyvwzF23hnabPy6DD8ljVbC7+6J5dQzdv4arV6jqq57djnMgs1HKBxX4P8aBI3A==}
 
@@ -1551,9 +1558,6 @@ packages:
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
     engines: {node: '>= 8'}
-
-  csv-parse@7.0.3:
-    resolution: {integrity: sha512-YFd3QM/yo17vH91L1IOZuvl09zM0zEEtdfTcOCKWcMdM++MNaQSyp09slXyFCLaPXvHstQFx/xC8myiFHSMUvw==}
 
   debug@4.4.3:
     resolution: {integrity: sha512-RGwwWnwQvkVfavKVt22FGLw+xYSdzARwm0ru6DhTVA3umU5hZc28V3kO4stgYryrTlLpuvgI9GiijltAjNbcqA==}
@@ -2132,9 +2136,6 @@ packages:
 
   pg-connection-string@2.14.1:
     resolution: {integrity: sha512-qR3kGNPBLpCNtz0evbKA0Y/MRFXwSSdT+pTJvYp/bXTcReZbvX1kzF0IyTc1QnxqF7AZbOeBhNL8R5mYQZV/MA==}
-
-  pg-copy-streams@7.0.0:
-    resolution: {integrity: sha512-zBvnY6wtaBRE2ae2xXWOOGMaNVPkXh1vhypAkNSKgMdciJeTyIQAHZaEeRAxUjs/p1El5jgzYmwG5u871Zj3dQ==}
 
   pg-int8@1.0.1:
     resolution: {integrity: sha512-WCtabS6t3c8SkpDBUlb1kjOs7l66xsGdKpIPZsg4wR+B3+u9UAum2odSsF9tnvxg80h4ZxLWMy4pRjOsFIqQpw==}
@@ -3508,11 +3509,6 @@ snapshots:
     dependencies:
       '@types/node': 20.19.43
 
-  '@types/pg-copy-streams@1.2.5':
-    dependencies:
-      '@types/node': 20.19.43
-      '@types/pg': 8.23.1
-
   '@types/pg@8.23.1':
     dependencies:
       '@types/node': 20.19.43
@@ -3714,8 +3710,6 @@ snapshots:
       path-key: 3.1.1
       shebang-command: 2.0.0
       which: 2.0.2
-
-  csv-parse@7.0.3: {}
 
   debug@4.4.3:
     dependencies:
@@ -4299,8 +4293,6 @@ snapshots:
     optional: true
 
   pg-connection-string@2.14.1: {}
-
-  pg-copy-streams@7.0.0: {}
 
   pg-int8@1.0.1: {}
 

@@ -1,0 +1,24 @@
+export {
+  hasServer,
+  type ServerAddress,
+  type ServerKind,
+  serverAddress,
+  serverKinds,
+  serverUrl,
+} from './address';
+export type { Credentials, TestSession, TextRow } from './client';
+export { createTestDatabase, type TestDatabase } from './database';
+export { startPgBouncer } from './pgbouncer';
+export type { Command, ProgramResult } from './program';
+export { startProxy, type TestProxy } from './proxy';
+export type { Settings } from './recipes';
+export {
+  canStartServers,
+  createRootFolder,
+  ensureRoot,
+  type RootFolder,
+  type RootOptions,
+  rootCommand,
+  runInRoot,
+} from './root';
+export { type ServerOptions, startServer, type TestServer } from './server';

@@ -1,0 +1,117 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { closeSync, openSync } from 'node:fs';
+import { readFile, rm } from 'node:fs/promises';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ServerAddress } from './address';
+import { writeCertificates } from './certificates';
+import { asAdmin } from './database';
+import { listen } from './proxy';
+import { mariadbRecipe, mysqlRecipe, postgresRecipe, type Recipe, type Settings } from './recipes';
+import { createRootFolder, type RootFolder } from './root';
+
+const recipes = {
+  postgres: postgresRecipe,
+  timescale: postgresRecipe,
+  mariadb: mariadbRecipe,
+  mysql: mysqlRecipe,
+};
+
+const startDeadlineMs = 60_000;
+
+export interface ServerOptions {
+  /** Server settings by their own names, such as `{ max_connections: 20 }`. */
+  settings?: Settings;
+}
+
+/** A server that belongs to the caller, who may do anything to it. */
+export interface TestServer extends ServerAddress {
+  caFile: string;
+  /** Holds `data`, `log`, `ca.crt`, `ca.key`, `server.crt` and `server.key`. */
+  folder: RootFolder;
+  /** Shuts the server down if it runs, and starts it on the same port and data, with any changed settings. */
+  restart(options?: ServerOptions): Promise<void>;
+  /** Ends the server with no clean shutdown. It stays down until `restart`. */
+  crash(): Promise<void>;
+  /** Ends the server and removes its data. */
+  stop(): Promise<void>;
+}
+
+async function freePort(host: string): Promise<number> {
+  const probe = createServer();
+  const port = await listen(probe, host);
+  await once(probe.close(), 'close');
+  return port;
+}
+
+const isRunning = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null;
+
+async function untilReady(child: ChildProcess, address: ServerAddress, log: string): Promise<void> {
+  const deadline = Date.now() + startDeadlineMs;
+  for (;;) {
+    try {
+      return await asAdmin(address, async () => {});
+    } catch (cause) {
+      if (!isRunning(child) || Date.now() > deadline) {
+        const tail = (await readFile(log, 'utf8')).slice(-2000);
+        throw new Error(`The ${address.kind} server did not start:\n${tail}`, { cause });
+      }
+      await sleep(50);
+    }
+  }
+}
+
+export async function launch(
+  recipe: Recipe,
+  login: Pick<ServerAddress, 'kind' | 'database' | 'credentials'>,
+  options: ServerOptions,
+): Promise<TestServer> {
+  const folder = await createRootFolder();
+  const host = '127.0.0.1';
+  const address = { ...login, host, port: await freePort(host), caFile: join(folder.outside, 'ca.crt') };
+  const log = join(folder.outside, 'log');
+  let settings = options.settings;
+  let child: ChildProcess | undefined;
+
+  async function end(signal: NodeJS.Signals): Promise<void> {
+    if (child && isRunning(child) && child.kill(signal)) await once(child, 'exit');
+  }
+
+  async function restart(changed: ServerOptions = {}): Promise<void> {
+    await end(recipe.signals.stop);
+    settings = { ...settings, ...changed.settings };
+    const { file, args, env } = recipe.command(folder, address, settings);
+    const output = openSync(log, 'a');
+    child = spawn(file, args, { env, stdio: ['ignore', output, output] });
+    closeSync(output);
+    await once(child, 'spawn');
+    await untilReady(child, address, log);
+  }
+
+  const crash = (): Promise<void> => end(recipe.signals.crash);
+
+  async function stop(): Promise<void> {
+    await crash();
+    await rm(folder.outside, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  try {
+    await writeCertificates(folder);
+    await recipe.prepare(folder, address);
+    await restart();
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { ...address, folder, restart, crash, stop };
+}
+
+/** Starts a private server on loopback, with TLS, a password login and the vendor's durable defaults. */
+export function startServer(kind: keyof typeof recipes, options: ServerOptions = {}): Promise<TestServer> {
+  const database = recipes[kind] === postgresRecipe ? 'postgres' : 'mysql';
+  const credentials = { username: 'tester', password: `Pw_${randomBytes(12).toString('hex')}` };
+  return launch(recipes[kind], { kind, database, credentials }, options);
+}
