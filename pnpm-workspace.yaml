@@ -8,9 +8,7 @@ catalog:
   "@types/mssql": ^12.3.2
   "@types/oracledb": ^26.0.1
   "@types/pg": ^8.15.0
-  "@types/pg-copy-streams": ^1.2.5
   commander: ^14.0.0
-  csv-parse: ^7.0.3
   fast-check: ^4.3.0
   fast-xml-parser: ^5.3.0
   lossless-json: ^4.3.3
@@ -18,7 +16,6 @@ catalog:
   mysql2: ^3.27.0
   oracledb: ^26.0.0
   pg: ^8.23.1
-  pg-copy-streams: ^7.0.0
   pino: ^10.4.0
   prom-client: ^15.1.3
   tedious: ^19.2.2

@@ -1,1 +1,3 @@
-export {};
+export { ENCODING_TYPES, type StdinOptions, type StdoutOptions } from './options';
+export { stdinNode, stdinSource } from './stdin';
+export { stdoutNode, stdoutSink } from './stdout';

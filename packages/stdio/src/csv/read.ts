@@ -1,0 +1,70 @@
+import { type Batch, ByteWriter, type Logger, rowSet } from '@rowline/core';
+import { readBatches } from '../input/batches';
+import { badInput } from '../input/errors';
+import { type Input, PATIENCE_MS } from '../input/input';
+import type { StdinSettings } from '../options';
+import { CsvFramer } from './framer';
+import { headerColumns } from './header';
+import { findLayout, type Layout } from './layout';
+import { CsvParser } from './parser';
+
+const SAMPLE_BYTES = 64 * 1024;
+/** With this many records below it, a header is trusted even if they do not look like a table. */
+const ENOUGH_RECORDS = 20;
+
+export async function* readCsv(
+  input: Input,
+  settings: StdinSettings,
+  batchRows: number,
+  log: Logger,
+): AsyncGenerator<Batch> {
+  const layout = await readLayout(input, settings);
+  if (!layout) return;
+  const { delimiter, title, header } = layout;
+  if (title.length > 0) {
+    log.info(
+      { line: header.line },
+      'took the lines above the CSV header for a title; skipLines overrides this',
+    );
+  }
+  const parser = new CsvParser(headerColumns(layout, settings), delimiter, settings.escapeFormulas);
+  const framer = new CsvFramer(settings.maxRecordBytes, delimiter, header.nextLine);
+  if (layout.body.length === 0) yield { data: rowSet(parser.columns, []) };
+  yield* readBatches(input, framer, parser, batchRows);
+}
+
+/** Looks at the start of the input, and puts it back. Gives `undefined` if the input is blank. */
+async function readLayout(input: Input, settings: StdinSettings): Promise<Layout | undefined> {
+  const held = new ByteWriter();
+  let wanted = SAMPLE_BYTES;
+  let deadline: number | undefined;
+  for (;;) {
+    const piece = await input.next(deadline);
+    if (typeof piece !== 'string') {
+      held.copy(piece);
+      deadline ??= performance.now() + PATIENCE_MS;
+      if (held.length < wanted) continue;
+    }
+    const head = held.bytes.subarray(0, held.length);
+    const layout = findLayout(head, piece === 'end', settings);
+    const isLast = piece === 'end' || held.length > settings.maxRecordBytes + SAMPLE_BYTES;
+    if (layout && (isLast || isSettled(layout))) {
+      input.unread(head);
+      return layout;
+    }
+    if (isLast) {
+      // Blank lines are harmless, but a header with an open quote or a sea of them is not an empty file.
+      if (piece === 'end' && !head.includes('"')) return undefined;
+      throw badInput('the input has no complete CSV header');
+    }
+    wanted = Math.max(wanted, 2 * held.length);
+    deadline = undefined;
+  }
+}
+
+/** A title may have arrived alone, so the last record must show the header to be one. */
+function isSettled({ header, body }: Layout): boolean {
+  const last = body.at(-1);
+  if (!last) return false;
+  return body.length >= ENOUGH_RECORDS || (last.used <= header.used && last.cells.length >= header.used);
+}
