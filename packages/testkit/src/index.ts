@@ -1,1 +1,2 @@
+export type * from './conformance/profile';
 export * from './servers';

@@ -28,6 +28,7 @@ export function startPgBouncer(target: ServerAddress, options: ServerOptions = {
         // Spreads one client's transactions over the server sessions, which exposes any reliance on session state.
         server_round_robin: 1,
         client_tls_sslmode: 'allow',
+        client_tls_ca_file: `${inside}/ca.crt`,
         client_tls_cert_file: `${inside}/server.crt`,
         client_tls_key_file: `${inside}/server.key`,
         ...settings,
