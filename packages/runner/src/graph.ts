@@ -1,5 +1,5 @@
 import { didYouMean, quoted, RowlineError, type Sink, type Source, type Transform } from '@rowline/core';
-import type { Graph, GraphProblem, NodeOutline } from './api';
+import type { Graph, GraphProblem, JobOptions, NodeOutline } from './api';
 
 export interface Named<Node> {
   readonly id: string;
@@ -20,13 +20,14 @@ export interface Branch {
   readonly after: readonly string[];
 }
 
+type Ending = Pick<JobOptions, 'once'>;
 type Edges = (id: string) => readonly string[];
 
 /** Diamonds in a row double the paths each time. */
 const MOST_PATHS = 1000;
 
 /** Everything that is wrong with the shape of a graph. Connects to nothing. */
-export function graphProblems(nodes: readonly NodeOutline[]): GraphProblem[] {
+export function graphProblems(nodes: readonly NodeOutline[], { once }: Ending = {}): GraphProblem[] {
   if (nodes.length === 0) return [{ message: 'the DAG has no nodes' }];
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const problems = nodes.flatMap((node) => nodeProblems(node, nodes, byId));
@@ -36,17 +37,17 @@ export function graphProblems(nodes: readonly NodeOutline[]): GraphProblem[] {
     const message = `the DAG has a cycle: ${cycle.map((id) => quoted(id)).join(' → ')}`;
     return [...problems, { node: cycle[0], field: 'outputs', message }];
   }
-  return [...problems, ...pathProblems(nodes, outputs), ...orderProblems(nodes)];
+  return [...problems, ...pathProblems(nodes, outputs), ...orderProblems(nodes, { once })];
 }
 
 /** Throws if the graph has problems. */
-export function branchesOf(graph: Graph): Branch[] {
+export function branchesOf(graph: Graph, ending: Ending): Branch[] {
   const outline = graph.map(({ node, ...edges }) => ({
     ...edges,
     role: node.role,
     streaming: node.role === 'source' && node.streaming,
   }));
-  const problems = graphProblems(outline);
+  const problems = graphProblems(outline, ending);
   if (problems.length > 0) {
     throw new RowlineError('config', 'BAD_GRAPH', problems.map((problem) => problem.message).join('; '));
   }
@@ -54,6 +55,11 @@ export function branchesOf(graph: Graph): Branch[] {
     const members = graph.filter(({ id }) => ids.has(id));
     return { ids, routes: routesOf(members), after: members.flatMap(({ after = [] }) => after) };
   });
+}
+
+/** The routes of a graph that is not about to run. */
+export function allRoutes(graph: Graph): Route[] {
+  return branchesOf(graph, { once: true }).flatMap(({ routes }) => routes);
 }
 
 function routesOf(graph: Graph): Route[] {
@@ -132,7 +138,7 @@ function pathProblems(nodes: readonly NodeOutline[], outputs: Edges): GraphProbl
     );
 }
 
-function orderProblems(nodes: readonly NodeOutline[]): GraphProblem[] {
+function orderProblems(nodes: readonly NodeOutline[], { once }: Ending): GraphProblem[] {
   const branches = components(nodes).map((ids) => nodes.filter(({ id }) => ids.has(id)));
   const branchOf = new Map(branches.flatMap((branch) => branch.map(({ id }) => [id, branch] as const)));
   const problems = nodes.flatMap(({ id, after = [] }) =>
@@ -140,7 +146,8 @@ function orderProblems(nodes: readonly NodeOutline[]): GraphProblem[] {
       const branch = branchOf.get(other);
       let fault: string;
       if (branch === branchOf.get(id)) fault = 'which is in its own branch';
-      else if (branch?.some(({ streaming }) => streaming)) fault = 'whose branch streams and so never ends';
+      else if (!once && branch?.some(({ streaming }) => streaming))
+        fault = 'whose branch ends only with --once';
       else return [];
       return [
         { node: id, field: 'after', message: `node ${quoted(id)} is after ${quoted(other)}, ${fault}` },

@@ -1,0 +1,110 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { open, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  type Batch,
+  type CheckpointKey,
+  messageOf,
+  RowlineError,
+  type SinkWriter,
+  type StoredCheckpoint,
+  type WriteResult,
+} from '@rowline/core';
+import { makeFolder, OWNER_ONLY, syncFolder, unlessMissing } from '../files';
+import { parsedOrUndefined } from './format';
+import type { CheckpointedWrite, CheckpointStore, RouteKey } from './store';
+
+/** Checkpoints as files, each saved after its rows: a crash between the two sends the rows again. */
+export class FolderStore implements CheckpointStore {
+  readonly #folder: string;
+  readonly #writer: SinkWriter;
+
+  constructor(stateDir: string, writer: SinkWriter) {
+    this.#folder = join(stateDir, 'checkpoints');
+    this.#writer = writer;
+  }
+
+  /** Fails now if a checkpoint could not be saved later. */
+  async probe(): Promise<void> {
+    const path = join(this.#folder, `${randomUUID()}.probe`);
+    await this.#guarded('config', async () => {
+      await this.#replace(path, '\n');
+      await rm(path);
+    });
+  }
+
+  placeOf(key: CheckpointKey): string {
+    return join(this.#folder, `${prefixOf(key)}${encodeURIComponent(key.part)}.json`);
+  }
+
+  list(route: RouteKey): Promise<StoredCheckpoint[]> {
+    const prefix = prefixOf(route);
+    return this.#guarded('config', async () => {
+      const parts = ((await unlessMissing(readdir(this.#folder))) ?? [])
+        .filter((name) => name.startsWith(prefix) && name.endsWith('.json'))
+        .map((name) => decodeURIComponent(name.slice(prefix.length, -'.json'.length)));
+      const found = await Promise.all(parts.map((part) => this.#read({ ...route, part })));
+      return found.filter((checkpoint) => checkpoint !== undefined);
+    });
+  }
+
+  async commit(
+    batches: readonly Batch[],
+    { checkpoint, ...options }: CheckpointedWrite,
+  ): Promise<WriteResult> {
+    const { key, revision, state, replaces } = checkpoint;
+    if ((await this.#guarded('fatal', () => this.#read(key)))?.revision !== replaces) {
+      throw new RowlineError(
+        'conflict',
+        'CHECKPOINT_CONFLICT',
+        'another copy of the job moved the checkpoint',
+      );
+    }
+    const result =
+      batches.length > 0
+        ? await this.#writer.write(batches, options)
+        : { written: 0, skipped: 0, rejected: 0 };
+    const text = `${JSON.stringify({ key, revision, state: JSON.parse(state) })}\n`;
+    await this.#guarded('fatal', () => this.#replace(this.placeOf(key), text));
+    return result;
+  }
+
+  delete(key: CheckpointKey): Promise<void> {
+    return this.#guarded('fatal', () => rm(this.placeOf(key), { force: true }));
+  }
+
+  /** A damaged file still gives a checkpoint, so that it is refused and can be reset. */
+  async #read(key: CheckpointKey): Promise<StoredCheckpoint | undefined> {
+    const text = await unlessMissing(readFile(this.placeOf(key), 'utf8'));
+    if (text === undefined) return undefined;
+    const file = parsedOrUndefined(text) as { revision?: string; state?: unknown } | undefined;
+    return { key, revision: file?.revision ?? '', state: JSON.stringify(file?.state ?? null) };
+  }
+
+  async #replace(path: string, text: string): Promise<void> {
+    await makeFolder(this.#folder);
+    const draft = `${path}.${randomUUID()}.tmp`;
+    const file = await open(draft, 'w', OWNER_ONLY);
+    try {
+      await file.writeFile(text);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    await rename(draft, path);
+    await syncFolder(this.#folder);
+  }
+
+  #guarded<Result>(kind: 'config' | 'fatal', task: () => Promise<Result>): Promise<Result> {
+    return task().catch((cause: unknown) => {
+      const message = `cannot keep checkpoints in ${this.#folder}: ${messageOf(cause)}. Name a folder that can be written with --state-dir`;
+      throw new RowlineError(kind, 'STATE_FOLDER', message, { option: 'stateDir', cause });
+    });
+  }
+}
+
+/** Names are the user's text, so only a digest of them is fit for a file name. */
+function prefixOf({ job, source, sink }: RouteKey): string {
+  const digest = createHash('sha256').update(JSON.stringify([job, source, sink]));
+  return `${digest.digest('hex').slice(0, 32)}-`;
+}

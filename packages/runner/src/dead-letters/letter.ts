@@ -1,0 +1,44 @@
+import { randomBytes } from 'node:crypto';
+import { type DeadLetter, parseJson, type Reject, stringifyJson, type Value } from '@rowline/core';
+
+const VERSION = 1;
+
+/** A reject, with the node that made it if that was not the source. */
+export interface Refusal extends Reject {
+  readonly node?: string;
+}
+
+export interface Letter extends DeadLetter {
+  readonly sink: string;
+}
+
+let processTag: string | undefined;
+let lettersMade = 0;
+
+/** Ids sort by time, so letters are replayed in the order in which they were made. */
+export function newLetter(reject: Reject, address: Pick<Letter, 'job' | 'node' | 'sink'>): Letter {
+  const { record, spelled, error, column, place } = reject;
+  const now = new Date();
+  processTag ??= randomBytes(6).toString('hex');
+  const hex = (number: number, digits: number): string => number.toString(16).padStart(digits, '0');
+  const id = `${hex(now.getTime(), 12)}-${hex(lettersMade++, 10)}-${processTag}`;
+  return { id, time: now.toISOString(), ...address, error, column, place, spelled, record };
+}
+
+export function lineOf(letter: Letter): string {
+  const { id, time, job, node, sink, error, column, place, spelled, record } = letter;
+  const head = JSON.stringify({ version: VERSION, id, time, job, node, sink, error, column, place, spelled });
+  // In JSON text a line break can only be white space.
+  return `${head.slice(0, -1)},"record":${record.replace(/[\n\r]/g, ' ')}}`;
+}
+
+/** `undefined` for a line that is damaged, or of a later version. */
+export function letterIn(line: string): Letter | undefined {
+  try {
+    const { version, record, ...rest } = parseJson(line) as Record<string, Value>;
+    if (version !== VERSION) return undefined;
+    return { ...(rest as unknown as Letter), record: stringifyJson(record) };
+  } catch {
+    return undefined;
+  }
+}

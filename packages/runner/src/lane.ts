@@ -1,0 +1,218 @@
+import {
+  type Batch,
+  isRowlineError,
+  type Logger,
+  RowlineError,
+  type RowReject,
+  type SinkWriter,
+  type SourcePlan,
+  type WriteOptions,
+} from '@rowline/core';
+import type { Counts, FlowStatus } from './api';
+import { Checkpointer } from './checkpoints/checkpointer';
+import { openStateHome } from './checkpoints/store';
+import { Postbox } from './dead-letters/postbox';
+import type { Flow, PartProgress } from './flow';
+import type { Outlet } from './outlet';
+import { Patience } from './patience';
+import { BatchQueue, type Budget, type Group } from './queue';
+import { streakAfter } from './reject-streak';
+import { type Settings, scoped } from './settings';
+import { Tally } from './tally';
+
+interface Opened {
+  readonly writer: SinkWriter;
+  readonly postbox: Postbox;
+  readonly checkpointer?: Checkpointer;
+}
+
+/** Writes one part of a source to one sink, a transaction at a time. */
+export class Lane implements PartProgress {
+  readonly flow: Flow;
+  readonly log: Logger;
+  readonly signal: AbortSignal;
+  readonly #part: string;
+  readonly #settings: Settings;
+  readonly #budget: Budget;
+  readonly #patience: Patience;
+  readonly #tally = new Tally();
+  #opened: Opened | undefined;
+  #readStatus: FlowStatus = 'connecting';
+  #writing = false;
+  #rowsDone = 0;
+  #rejectStreak = 0;
+
+  constructor(flow: Flow, part: string, settings: Settings, budget: Budget) {
+    this.flow = flow;
+    this.log = part === '' ? flow.log : scoped(flow.log, { part });
+    this.signal = AbortSignal.any([flow.signal]);
+    this.#part = part;
+    this.#settings = settings;
+    this.#budget = budget;
+    this.#patience = new Patience({
+      settings,
+      log: this.log,
+      signal: this.signal,
+      endless: flow.endless,
+      connected: true,
+      onChange: (retrying) => {
+        if (retrying) flow.retries++;
+        flow.refresh();
+      },
+    });
+    flow.parts.push(this);
+  }
+
+  get counts(): Counts {
+    return this.#tally.counts;
+  }
+
+  get status(): FlowStatus {
+    if (this.#patience.retrying) return 'retrying';
+    return this.#writing && this.#readStatus === 'caught-up' ? 'reading' : this.#readStatus;
+  }
+
+  /** Only a streaming lane has one, once it is open. */
+  get checkpointer(): Checkpointer | undefined {
+    return this.#opened?.checkpointer;
+  }
+
+  readerIs(status: FlowStatus): void {
+    if (status === 'retrying') this.flow.retries++;
+    if (status === this.#readStatus) return;
+    this.#readStatus = status;
+    this.flow.refresh();
+  }
+
+  async open(outlet: Outlet, { identity }: SourcePlan): Promise<void> {
+    const { flow } = this;
+    const { source, sink } = flow.route;
+    const { deadLetterStore, deadLetterFile, shard } = this.#settings;
+    const writer = await outlet.writer();
+    const postbox = (inTable: boolean, rereads = false): Postbox =>
+      new Postbox(flow, inTable ? undefined : deadLetterFile, rereads);
+    if (!source.node.streaming) {
+      const request = { checkpoints: false, deadLetters: true, create: true };
+      const table =
+        deadLetterStore === 'table' && (await this.#patience.run(async () => writer.state?.(request)));
+      const rereads = source.node.repeatable && sink.node.onRepeat !== 'duplicates';
+      this.#opened = { writer, postbox: postbox(Boolean(table), rereads) };
+      return;
+    }
+    const home = await this.#patience.run(() => openStateHome(sink.node, writer, this.#settings, this.log));
+    const key = { job: flow.job, source: source.id, part: this.#part, sink: sink.id };
+    const checkpointer = new Checkpointer(key, { identity, target: sink.node.target }, home, this.#patience);
+    await checkpointer.load();
+    if (shard) await checkpointer.claim();
+    this.#opened = { writer, postbox: postbox(home.deadLettersInTable), checkpointer };
+    flow.position = checkpointer.position?.label ?? flow.position;
+    const fields = {
+      job: flow.job,
+      checkpoint: home.store.placeOf(key),
+      position: checkpointer.position?.label,
+    };
+    this.log.info(
+      fields,
+      checkpointer.position ? 'resuming from the checkpoint' : 'no checkpoint yet, so reading from the start',
+    );
+  }
+
+  newQueue(): BatchQueue {
+    return new BatchQueue({
+      batchSize: this.flow.route.sink.node.batchSize,
+      flushMs: this.#settings.timing.flushMs,
+      budget: this.#budget,
+      onQueued: (batch) => this.#opened?.writer.prepare?.(batch),
+    });
+  }
+
+  /** Writes until the queue ends. Once stopped, it finishes the write in hand, and throws if more was to come. */
+  async drain(queue: BatchQueue): Promise<void> {
+    for (let group = await queue.take(); group; group = await queue.take()) {
+      this.signal.throwIfAborted();
+      this.#setWriting(true);
+      await this.#write(group);
+      this.#setWriting(!queue.empty);
+    }
+  }
+
+  /** The source is about to send its rows from the first one again. */
+  startAgain(): void {
+    this.#tally.startAgain(this.flow.route.sink.node.onRepeat === 'skips');
+    this.#opened?.postbox.startAgain();
+    this.#rowsDone = 0;
+    this.#rejectStreak = 0;
+  }
+
+  #setWriting(writing: boolean): void {
+    this.#writing = writing;
+    this.flow.refresh();
+  }
+
+  async #write(group: Group): Promise<void> {
+    try {
+      await this.#commit(group);
+    } catch (error) {
+      if (!isRowlineError(error, 'row')) throw error;
+      if (group.atomic || group.batches.length === 1) throw this.#located(error, group.batches);
+      for (const batch of group.batches) {
+        this.signal.throwIfAborted();
+        await this.#write({ batches: [batch], atomic: false });
+      }
+    }
+  }
+
+  async #commit(group: Group): Promise<void> {
+    const { writer, postbox, checkpointer } = this.#opened as Opened;
+    const { batches } = group;
+    const { flow } = this;
+    let streak = this.#rejectStreak;
+    const options: WriteOptions = {
+      beforeCommit: async (refused) => {
+        const rejects = this.#placed(refused, batches);
+        streak = streakAfter(this.#rejectStreak, group, rejects);
+        return postbox.post(batches, rejects);
+      },
+    };
+    const startedAt = performance.now();
+    const result = await (checkpointer?.write(batches, options) ??
+      this.#patience.run(() => writer.write(batches, options)));
+    const rejected = batches.reduce((total, { rejects = [] }) => total + rejects.length, result.rejected);
+    this.#rejectStreak = streak;
+    this.#rowsDone = batches.reduce((total, { data }) => total + data.length, this.#rowsDone);
+    this.#tally.add({ ...result, rejected });
+    if (rejected > 0 && flow.deadLetters === undefined) {
+      this.log.warn({ rejected }, 'records were rejected, and are kept as dead letters');
+    }
+    postbox.committed(rejected);
+    flow.position = checkpointer?.position?.label;
+    const names = { job: flow.job, source: flow.route.source.id, sink: flow.route.sink.id };
+    this.#settings.metrics?.committed(names, (performance.now() - startedAt) / 1000);
+  }
+
+  #placed(rejects: readonly RowReject[], batches: readonly Batch[]): RowReject[] {
+    return rejects.map((reject) => ({ ...reject, place: this.#placeOf(batches, reject.batch, reject.row) }));
+  }
+
+  #placeOf(batches: readonly Batch[], batch: number, row: number): string {
+    const known = batches[batch]?.data.locate?.(row);
+    if (known !== undefined) return known;
+    const number = batches
+      .slice(0, batch)
+      .reduce((total, { data }) => total + data.length, this.#rowsDone + row + 1);
+    return this.#part === '' ? `row ${number}` : `row ${number} of part ${this.#part}`;
+  }
+
+  #located(error: RowlineError, batches: readonly Batch[]): RowlineError {
+    let { row } = error.details;
+    if (row === undefined) return error;
+    for (const [index, { data }] of batches.entries()) {
+      if (row < data.length) {
+        const message = `${this.#placeOf(batches, index, row)}: ${error.message}`;
+        return new RowlineError('row', error.code, message, { ...error.details, cause: error.cause });
+      }
+      row -= data.length;
+    }
+    return error;
+  }
+}
