@@ -1,12 +1,19 @@
 import { isRowlineError } from '@rowline/core';
-import type { JobReport } from '@rowline/runner';
 
 export const EXIT = { ok: 0, failed: 1, badUsage: 2, deadLetters: 3 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
-export function jobExitCode({ flows, read, rejected }: JobReport): ExitCode {
-  // Exit code 2 promises that nothing was written.
-  if (read === 0 && flows.some(({ error }) => isRowlineError(error, 'config'))) return EXIT.badUsage;
-  if (flows.some(({ status }) => status !== 'done')) return EXIT.failed;
-  return rejected > 0 ? EXIT.deadLetters : EXIT.ok;
+export interface Outcome {
+  readonly errors: readonly unknown[];
+  readonly wroteNothing: boolean;
+  readonly interrupted?: boolean;
+  readonly deadLetters?: boolean;
+}
+
+export function exitCodeOf({ errors, wroteNothing, interrupted, deadLetters }: Outcome): ExitCode {
+  // A branch that was not run only echoes the failure before it.
+  const causes = errors.filter((error) => !isRowlineError(error) || error.code !== 'NOT_RUN');
+  if (causes.length === 0 && !interrupted) return deadLetters ? EXIT.deadLetters : EXIT.ok;
+  const badDag = causes.length > 0 && causes.every((error) => isRowlineError(error, 'config'));
+  return badDag && wroteNothing ? EXIT.badUsage : EXIT.failed;
 }

@@ -1,7 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../package.json';
 import { check } from './commands/check';
-import { copyDag, withCopyFlags } from './commands/copy';
+import { copyDag } from './commands/copy';
+import { withCopyFlags } from './commands/copy-flags';
 import { type Invocation, runDag } from './commands/job';
 import { replayDag } from './commands/replay';
 import { state } from './commands/state';
@@ -40,7 +41,9 @@ export function createProgram(): Command {
     .description('run a DAG file')
     .argument(...DAG_FILE);
   withLogFlags(withRunFlags(run)).action((file, flags) =>
-    perform(flags, async (invocation) => runDag(await loadDag(file), flags, invocation)),
+    perform(flags, async (invocation) =>
+      runDag(await loadDag(file, { once: flags.once ?? false }), flags, invocation),
+    ),
   );
 
   const checking = program

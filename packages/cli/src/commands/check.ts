@@ -16,7 +16,7 @@ import type { Invocation } from './job';
 /** Checks the file, and then every node that it could make against that node's database. */
 export async function check(file: string, { output, signal }: Invocation): Promise<ExitCode> {
   const findings = new Findings();
-  const { nodes } = await readDag(file, process.env, findings);
+  const { nodes } = await readDag(file, findings);
   const context: NodeContext = { log: output.log, signal };
   let failed = false;
 

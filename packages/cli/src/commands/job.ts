@@ -1,7 +1,7 @@
 import type { Shard } from '@rowline/core';
 import { type JobIdentity, serveMetrics, startJob } from '@rowline/runner';
 import type { Dag } from '../dag/load';
-import { type ExitCode, jobExitCode } from '../exit-code';
+import type { ExitCode } from '../exit-code';
 import type { Output } from '../output/log';
 import { reportSummary } from '../output/summary';
 
@@ -41,9 +41,7 @@ export async function runDag(dag: Dag, flags: RunFlags, invocation: Invocation):
   try {
     const job = startJob(dag.nodes, { ...identityOf(dag, flags, invocation), once, maxParallel, metrics });
     if (!sharesTerminal(dag)) output.follow?.(job);
-    const report = await job.result;
-    reportSummary(output, report);
-    return jobExitCode(report);
+    return reportSummary(output, await job.result, once);
   } finally {
     await metrics?.close();
   }

@@ -1,7 +1,7 @@
-import { isRowlineError, messageOf } from '@rowline/core';
+import { messageOf } from '@rowline/core';
 import { replay } from '@rowline/runner';
 import type { Dag } from '../dag/load';
-import { EXIT, type ExitCode } from '../exit-code';
+import { type ExitCode, exitCodeOf } from '../exit-code';
 import { codeOf } from '../output/failure';
 import { counted, grouped } from '../output/text';
 import { type IdentityFlags, type Invocation, identityOf } from './job';
@@ -16,8 +16,9 @@ export async function replayDag(dag: Dag, flags: IdentityFlags, invocation: Invo
       output.say('error', { ...fields, code: codeOf(error) }, `${message}, then: ${messageOf(error)}`);
     else output.say(report.kept > 0 ? 'warn' : 'info', fields, message);
   }
-  const wroteNothing = reports.every(({ replayed }) => replayed === 0);
-  if (wroteNothing && reports.some(({ error }) => isRowlineError(error, 'config'))) return EXIT.badUsage;
-  if (reports.some(({ error }) => error)) return EXIT.failed;
-  return reports.some(({ kept }) => kept > 0) ? EXIT.deadLetters : EXIT.ok;
+  return exitCodeOf({
+    errors: reports.flatMap(({ error }) => error ?? []),
+    wroteNothing: reports.every(({ replayed }) => replayed === 0),
+    deadLetters: reports.some(({ kept }) => kept > 0),
+  });
 }

@@ -25,6 +25,12 @@ export interface Dag {
   readonly context: Omit<z.output<typeof jobContextSchema>, 'otherProperties'>;
 }
 
+export interface LoadOptions {
+  readonly environment?: Environment;
+  /** `false` if streaming branches will never end, so that nothing can be after them. */
+  readonly once?: boolean;
+}
+
 interface DraftNode extends NodeOutline {
   readonly entry: Entry;
   /** Absent if it could not be made. */
@@ -32,15 +38,16 @@ interface DraftNode extends NodeOutline {
 }
 
 /** Reads a DAG file, or throws a `DagError` with everything that is wrong in it. Connects to nothing. */
-export async function loadDag(file: string, environment: Environment = process.env): Promise<Dag> {
+export async function loadDag(file: string, options: LoadOptions = {}): Promise<Dag> {
   const findings = new Findings();
-  const dag = await readDag(file, environment, findings);
+  const dag = await readDag(file, findings, options);
   if (findings.errors > 0) throw new DagError(file, findings);
   return dag;
 }
 
 /** As much of a DAG as is sound, with the rest in `findings`. */
-export async function readDag(file: string, environment: Environment, findings: Findings): Promise<Dag> {
+export async function readDag(file: string, findings: Findings, options: LoadOptions = {}): Promise<Dag> {
+  const { environment = process.env, once = true } = options;
   const text = await readText(file, findings);
   const root = text === undefined ? undefined : parseYaml(text, environment, findings);
   if (!root) return { file, nodes: [], context: {} };
@@ -51,7 +58,7 @@ export async function readDag(file: string, environment: Environment, findings: 
   const surroundings = { baseDir: dirname(resolve(file)), credentials, findings };
   const drafts = (await Promise.all(itemsOf(list).map((entry) => draftNode(entry, surroundings)))).flat();
   if (Array.isArray(list?.value) && drafts.length === itemsOf(list).length) {
-    for (const { node, field, message } of graphProblems(drafts)) {
+    for (const { node, field, message } of graphProblems(drafts, { once })) {
       findings.atOption(drafts.findLast(({ id }) => id === node)?.entry ?? list, field, message);
     }
   }

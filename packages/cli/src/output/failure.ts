@@ -1,6 +1,6 @@
 import { isRowlineError, messageOf } from '@rowline/core';
 import { DagError, placeOf } from '../dag/problems';
-import { EXIT, type ExitCode } from '../exit-code';
+import { EXIT, type ExitCode, exitCodeOf } from '../exit-code';
 import type { Output } from './log';
 import { hideUrlPasswords } from './text';
 
@@ -15,7 +15,7 @@ export function reportFailure(output: Output, error: unknown): ExitCode {
   }
   output.say('error', { code: codeOf(error) }, messageOf(error));
   traceIfUnexpected(output, error);
-  return isRowlineError(error, 'config') ? EXIT.badUsage : EXIT.failed;
+  return exitCodeOf({ errors: [error], wroteNothing: true });
 }
 
 export function codeOf(error: unknown): string {
