@@ -22,7 +22,7 @@ export async function* readCsv(
   if (!layout) return;
   const { delimiter, title, header } = layout;
   if (title.length > 0) {
-    log.info(
+    log.warn(
       { line: header.line },
       'took the lines above the CSV header for a title; skipLines overrides this',
     );
