@@ -1,0 +1,116 @@
+import { didYouMean, isRowlineError, quoted, RowlineError } from '@rowline/core';
+import { decodeMessage, type Message } from '../decode/message';
+import { parseSchema } from '../schema/parse';
+import type { Schema } from '../schema/types';
+import { Cursor, type CursorOptions } from './cursor';
+import { type ConnectionOptions, Transport } from './transport';
+import { child, children, type Element, integerText, parseXml, type Request, text, texts } from './xml';
+
+export interface StreamInfo {
+  /** What requests address it by. */
+  readonly key: string;
+  /** Its display name, which is usually its key. */
+  readonly name: string;
+  /** A stream that is not durable stores nothing, so only a live cursor sees its messages. */
+  readonly durable: boolean;
+}
+
+/** Milliseconds since 1970, both inclusive. */
+export interface TimeRange {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** Reads a TimeBase server through its HTTP interface. Making one connects to nothing. */
+export class TimebaseClient {
+  readonly #transport: Transport;
+  /** Readers ask for the schema again and again, and it seldom differs. */
+  readonly #schemas = new Map<string, { xml: string; schema: Schema }>();
+
+  constructor(options: ConnectionOptions) {
+    this.#transport = new Transport(options);
+  }
+
+  /** Milliseconds since 1970. */
+  async serverTime(signal?: AbortSignal): Promise<number> {
+    return Number(integerText(await this.#call('getServerTime', {}, signal), 'time'));
+  }
+
+  /** The keys of the streams that the user may read. */
+  async listStreams(signal?: AbortSignal): Promise<string[]> {
+    return texts(child(await this.#call('listStreams', {}, signal), 'streams'), 'item');
+  }
+
+  async describeStreams(signal?: AbortSignal): Promise<StreamInfo[]> {
+    const reply = await this.#call('loadStreams', {}, signal);
+    const options = children(child(reply, 'options'), 'item');
+    return texts(child(reply, 'streams'), 'item').map((key, index) => ({
+      key,
+      name: text(options[index], 'name') || key,
+      durable: (text(options[index], 'scope') ?? 'DURABLE') === 'DURABLE',
+    }));
+  }
+
+  /** The same object for as long as the schema stays the same. */
+  async schema(stream: string, signal?: AbortSignal): Promise<Schema> {
+    const xml = await this.#naming(stream, this.#transport.text('getSchema', { stream }, signal), signal);
+    const known = this.#schemas.get(stream);
+    if (known?.xml === xml) return known.schema;
+    const parsed = parseSchema(await parseXml(xml, 'classSet'));
+    const schema = known?.schema.fingerprint === parsed.fingerprint ? known.schema : parsed;
+    this.#schemas.set(stream, { xml, schema });
+    return schema;
+  }
+
+  /** `undefined` if the stream holds no messages. */
+  async timeRange(stream: string, signal?: AbortSignal): Promise<TimeRange | undefined> {
+    const reply = await this.#naming(stream, this.#call('getTimeRange', { stream }, signal), signal);
+    const range = child(reply, 'timeRange');
+    return range && { from: Number(integerText(range, 'from')), to: Number(integerText(range, 'to')) };
+  }
+
+  /** A cursor of undecoded messages. */
+  openCursor(stream: string, options: CursorOptions = {}): Promise<Cursor> {
+    return this.#naming(stream, Cursor.open(this.#transport, stream, options), options.signal);
+  }
+
+  /**
+   * The messages of one cursor. The server announces no change of schema, so it is fetched again before
+   * messages are handed over and while none come; a change is an error with the code `SCHEMA_CHANGED`.
+   */
+  async *messages(stream: string, options: CursorOptions = {}): AsyncGenerator<Message> {
+    const schema = await this.schema(stream, options.signal);
+    const cursor = await this.openCursor(stream, options);
+    try {
+      for (let frames = await cursor.read(1000); frames; frames = await cursor.read(1000)) {
+        if ((await this.schema(stream, options.signal)) !== schema) {
+          throw new RowlineError('transient', 'SCHEMA_CHANGED', `the schema of ${quoted(stream)} changed`);
+        }
+        for (const frame of frames) yield decodeMessage(schema, frame);
+      }
+    } finally {
+      await cursor.close();
+    }
+  }
+
+  /** Drops its connections. A later call makes new ones. */
+  close(): Promise<void> {
+    return this.#transport.close();
+  }
+
+  async #call(root: string, request: Request, signal?: AbortSignal): Promise<Element> {
+    return parseXml(await this.#transport.text(root, request, signal), `${root}Response`);
+  }
+
+  /** Puts the stream, and the one that may have been meant, in the error for an unknown stream. */
+  async #naming<Result>(stream: string, call: Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    try {
+      return await call;
+    } catch (error) {
+      if (!isRowlineError(error) || error.code !== 'UNKNOWN_STREAM') throw error;
+      const hint = didYouMean(stream, await this.listStreams(signal).catch(() => []));
+      const message = `${error.message}: ${quoted(stream)}${hint}`;
+      throw new RowlineError('config', error.code, message, { option: 'stream' });
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import { quoted } from '@rowline/core';
+import { timestampText } from '../rows/cells';
+
+/** Something other than an append that happened to a stream. Times are milliseconds since 1970. */
+export type Change =
+  /** It holds no messages any more. */
+  | { readonly kind: 'cleared' }
+  /** The messages before `millis` are gone. */
+  | { readonly kind: 'purged'; readonly millis: number }
+  /** The messages after `millis` are gone, and perhaps earlier ones that newer writes have covered up. */
+  | { readonly kind: 'truncated'; readonly millis: number }
+  /** A symbol lost messages at about `millis` and after. */
+  | { readonly kind: 'erased'; readonly millis: number; readonly symbol: string }
+  /** A message was written at `millis`, behind newer ones. */
+  | { readonly kind: 'late'; readonly millis: number };
+
+export function instantText(millis: number): string {
+  return `${timestampText(millis, 0)}Z`;
+}
+
+export function describeChange(change: Change): string {
+  if (change.kind === 'cleared') return 'the stream was cleared: it holds no messages';
+  const time = instantText(change.millis);
+  switch (change.kind) {
+    case 'purged':
+      return `the stream was purged: its messages before ${time} are gone`;
+    case 'truncated':
+      return `the stream was truncated: its messages after ${time} are gone`;
+    case 'erased':
+      return `messages of ${quoted(change.symbol)} around and after ${time} were truncated, deleted or overwritten`;
+    case 'late':
+      return `a message was written behind the cursor, at ${time}`;
+  }
+}

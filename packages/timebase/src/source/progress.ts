@@ -1,0 +1,198 @@
+import { type Position, RowlineError } from '@rowline/core';
+import type { TimeRange } from '../client/client';
+import type { Frame } from '../client/frames';
+import { type Change, instantText } from './changes';
+
+const VERSION = 1;
+const NEVER = Number.NEGATIVE_INFINITY;
+const LAST_NANO = 999_999;
+const NOT_REPLAYING = -1;
+
+/** What a position holds. Times are milliseconds since 1970. */
+interface Saved {
+  /** Where the next cursor starts. */
+  readonly from?: number;
+  /** The time of the newest message read. */
+  readonly newest?: number;
+  /** Where the stream began when last seen. */
+  readonly first?: number;
+  /** The marks at or after `from`. */
+  readonly marks?: readonly (readonly [symbol: string, millis: number, nanos: number, count: number])[];
+}
+
+/** The time of a symbol's last message, and how many of its messages have that very time. */
+interface Mark {
+  millis: number;
+  nanos: number;
+  count: number;
+  /** How many of those a new cursor has yet to send again, until it is past them. */
+  owed: number;
+}
+
+/** The position of a read that has had all messages before a millisecond and no others; or none at all. */
+export function positionAt(millis: number | undefined): Position {
+  return {
+    version: VERSION,
+    value: { from: millis },
+    label: millis === undefined ? 'start' : instantText(millis),
+  };
+}
+
+/**
+ * Knows which messages one cursor has delivered. Messages with equal times come in a different order from
+ * read to read, but never within a symbol, so a mark for each symbol tells exactly which ones to skip.
+ */
+export class Progress {
+  /** Where the cursor must start. */
+  from: number;
+  newest: number;
+  readonly #floor: number;
+  readonly #lookbackMs: number;
+  readonly #marks = new Map<string, Mark>();
+  /** The oldest of each kind since they were last taken. */
+  readonly #changes = new Map<Change['kind'], Change>();
+  #first: number | undefined;
+  /** The time of the last message that this cursor sent, and of the newest. */
+  #last = NEVER;
+  #reached = NEVER;
+  #replayEnd: number | undefined;
+  /** The end of a truncated stream, until the cursor has sent what was written up to there. */
+  #shortEnd: number | undefined;
+
+  constructor(position: Position | undefined, floor: number | undefined, lookbackMs: number) {
+    if (position && position.version !== VERSION) {
+      throw new RowlineError('fatal', 'NEWER_POSITION', 'the checkpoint was saved by a newer timebasesource');
+    }
+    const saved = (position?.value ?? {}) as Saved;
+    this.#floor = floor ?? NEVER;
+    this.#lookbackMs = lookbackMs;
+    this.from = saved.from ?? this.#floor;
+    this.newest = saved.newest ?? NEVER;
+    this.#first = saved.first;
+    this.#replayEnd = saved.newest;
+    for (const [symbol, millis, nanos, count] of saved.marks ?? []) {
+      this.#marks.set(symbol, { millis, nanos, count, owed: count });
+    }
+  }
+
+  /** Whether an earlier cursor delivered this message. If not, pass it to `record` once it is taken. */
+  isRepeat({ symbol, millis, nanos }: Frame): boolean {
+    if (this.#replayEnd === undefined) return false;
+    const mark = this.#marks.get(symbol);
+    this.#reached = Math.max(this.#reached, millis);
+    if (this.#reached > this.#replayEnd) {
+      for (const [name, each] of this.#marks) this.#endReplay(name, each);
+      this.#replayEnd = undefined;
+    }
+    if (!mark || mark.owed === NOT_REPLAYING) return false;
+    const order = millis - mark.millis || nanos - mark.nanos;
+    if (order > 0 || this.#reached > mark.millis || (order === 0 && mark.owed === 0)) {
+      this.#endReplay(symbol, mark);
+      return false;
+    }
+    if (order === 0 && --mark.owed === 0) mark.owed = NOT_REPLAYING;
+    return true;
+  }
+
+  record({ symbol, millis, nanos }: Frame): void {
+    const mark = this.#marks.get(symbol);
+    const order = mark ? millis - mark.millis || nanos - mark.nanos : 1;
+    // The server takes an older message of a symbol only by dropping that symbol's later ones.
+    if (order < 0) this.#note({ kind: 'erased', millis, symbol });
+    else if (millis < this.newest) this.#note({ kind: 'late', millis });
+    if (mark) {
+      mark.count = order === 0 ? mark.count + 1 : 1;
+      mark.millis = millis;
+      mark.nanos = nanos;
+    } else this.#marks.set(symbol, { millis, nanos, count: 1, owed: NOT_REPLAYING });
+    this.#last = millis;
+    if (millis > this.newest) this.newest = millis;
+  }
+
+  /**
+   * Compares with a time range that was fetched after the last message arrived. `cursor` says whether one
+   * is open, and if it has been quiet since the range before. `true` means that `from` has moved back.
+   */
+  compare(range: TimeRange | undefined, cursor: 'none' | 'busy' | 'quiet'): boolean {
+    const first = this.#first;
+    this.#first = range?.from;
+    if (!range) {
+      if (first !== undefined) this.#note({ kind: 'cleared' });
+      // A stream that never had a range may be transient, and its open cursor is all that there is.
+      return (first !== undefined || cursor === 'none') && this.#startOver();
+    }
+    if (first !== undefined && range.from !== first) {
+      this.#note({ kind: range.from > first ? 'purged' : 'late', millis: range.from });
+    }
+    const shortEnd = this.#shortEnd;
+    this.#shortEnd = range.to < this.newest ? range.to : undefined;
+    if (this.#shortEnd === undefined) return false;
+    if (shortEnd === undefined) this.#note({ kind: 'truncated', millis: range.to });
+    if (range.to < (first ?? NEVER) && (cursor === 'none' || range.to < this.from)) return this.#startOver();
+    if (range.to < this.from) {
+      this.#cutBack(range.to);
+      this.from = Math.max(this.#floor, range.to + 1);
+      return true;
+    }
+    if (cursor === 'none' || (cursor === 'quiet' && shortEnd === range.to)) this.#cutBack(range.to);
+    return false;
+  }
+
+  takeChanges(): Change[] {
+    const changes = [...this.#changes.values()];
+    this.#changes.clear();
+    return changes;
+  }
+
+  get hasChanges(): boolean {
+    return this.#changes.size > 0;
+  }
+
+  position(): Position {
+    // Starting a little back catches the symbols whose writers lag behind the others.
+    const from = Math.max(this.from, Math.min(this.#last, this.newest - this.#lookbackMs));
+    const marks = [];
+    for (const [symbol, { millis, nanos, count }] of this.#marks) {
+      if (millis >= from) marks.push([symbol, millis, nanos, count] as const);
+    }
+    const value: Saved = { from: finite(from), newest: finite(this.newest), first: this.#first, marks };
+    return { ...positionAt(value.newest), value };
+  }
+
+  #endReplay(symbol: string, mark: Mark): void {
+    if (mark.owed > 0) {
+      if (mark.millis >= (this.#first ?? NEVER)) this.#note({ kind: 'erased', millis: mark.millis, symbol });
+      mark.count -= mark.owed;
+    }
+    mark.owed = NOT_REPLAYING;
+  }
+
+  /** Counts all up to the end of a millisecond as read, and nothing after it. */
+  #cutBack(millis: number): void {
+    for (const mark of this.#marks.values()) {
+      if (mark.millis <= millis) continue;
+      Object.assign(mark, { millis, nanos: LAST_NANO, count: 0, owed: Math.min(mark.owed, 0) });
+    }
+    this.newest = millis;
+    this.#shortEnd = undefined;
+  }
+
+  #startOver(): true {
+    this.#marks.clear();
+    this.from = this.#floor;
+    this.newest = NEVER;
+    this.#last = NEVER;
+    this.#shortEnd = undefined;
+    return true;
+  }
+
+  #note(change: Change): void {
+    const known = this.#changes.get(change.kind);
+    if (known && 'millis' in known && 'millis' in change && known.millis <= change.millis) return;
+    this.#changes.set(change.kind, change);
+  }
+}
+
+export function finite(millis: number): number | undefined {
+  return Number.isFinite(millis) ? millis : undefined;
+}

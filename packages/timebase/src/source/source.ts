@@ -1,0 +1,121 @@
+import { resolve } from 'node:path';
+import {
+  Backoff,
+  type DataRecord,
+  DEFAULT_BATCH_ROWS,
+  isRowlineError,
+  type Logger,
+  messageOf,
+  type NodeContext,
+  type NodeDefinition,
+  type Position,
+  parseOptions,
+  quoted,
+  type ReadRequest,
+  RowlineError,
+  type Source,
+  toRecords,
+  warningsOnly,
+} from '@rowline/core';
+import { TimebaseClient } from '../client/client';
+import { Layout } from '../rows/layout';
+import { unfold } from '../rows/unfold';
+import { Follower, type StreamBatch } from './follow';
+import { epochMillis, type TimebaseSourceOptions, timebaseSourceOptions } from './options';
+import { positionAt } from './progress';
+
+const COMMAND = 'timebasesource';
+/** How long iteration outside the runner rides out an outage. */
+const OUTAGE_MS = 60_000;
+
+export interface TimebaseSource extends Source, AsyncIterable<DataRecord> {
+  /** What iterating the source gives, with a signal that ends it. It reconnects by itself, repeating nothing. */
+  records(options?: { readonly signal?: AbortSignal; readonly log?: Logger }): AsyncGenerator<DataRecord>;
+}
+
+/** The messages of a stream as flat rows: `eventtime`, `symbol`, `descriptor_name` and its fields. */
+export function timebaseSource(input: TimebaseSourceOptions): TimebaseSource {
+  const options = parseOptions(COMMAND, timebaseSourceOptions, input);
+  const { stream, live } = options;
+  const [from, to] = [options.from, options.to].map((time) =>
+    time === undefined ? time : epochMillis(time),
+  );
+
+  async function withClient<Result>(use: (client: TimebaseClient) => Promise<Result>): Promise<Result> {
+    const client = new TimebaseClient(options);
+    return use(client).finally(() => client.close());
+  }
+
+  async function* read(context: NodeContext, request: ReadRequest): AsyncGenerator<StreamBatch> {
+    const client = new TimebaseClient(options);
+    try {
+      const once = request.once || !live;
+      yield* new Follower(client, { ...options, from, to }, context, { ...request, once }).batches();
+    } finally {
+      await client.close();
+    }
+  }
+
+  async function* readWithoutPositions(context: NodeContext, request: ReadRequest) {
+    for await (const { data } of read(context, request)) yield { data };
+  }
+
+  const records: TimebaseSource['records'] = async function* ({ signal, log = warningsOnly } = {}) {
+    const context = { log, signal: signal ?? new AbortController().signal };
+    const backoff = new Backoff({ deadlineMs: OUTAGE_MS, signal });
+    let position: Position | undefined;
+    let hasConnected = false;
+    const onStatus = (): void => {
+      hasConnected = true;
+      backoff.reset();
+    };
+    for (;;) {
+      try {
+        for await (const batch of read(context, { batchRows: DEFAULT_BATCH_ROWS, position, onStatus })) {
+          position = batch.position;
+          yield* toRecords(batch.data);
+        }
+        return;
+      } catch (error) {
+        if (!hasConnected) throw error;
+        await backoff.waitAfter(error);
+      }
+    }
+  };
+
+  return {
+    role: 'source',
+    streaming: live,
+    repeatable: true,
+    records,
+    [Symbol.asyncIterator]: () => records(),
+    plan: async ({ signal }) => {
+      await withClient((client) => client.schema(stream, signal));
+      return { identity: { stream }, parts: [{ id: '', read: live ? read : readWithoutPositions }] };
+    },
+    positionAfter: async (_context, text) => {
+      const millis = epochMillis(/^-?\d{1,15}$/.test(text) ? Number(text) : text);
+      if (millis !== undefined) return positionAt(millis + 1);
+      const message = `${quoted(text)} is neither an ISO 8601 time nor milliseconds since 1970`;
+      throw new RowlineError('config', 'BAD_POSITION', message);
+    },
+    check: async ({ signal }) => {
+      try {
+        const schema = await withClient((client) => client.schema(stream, signal));
+        return { problems: [], columns: new Layout(unfold(schema)).columns };
+      } catch (error) {
+        const option = isRowlineError(error) ? error.details.option : undefined;
+        return { problems: [{ severity: 'error', message: messageOf(error), option }] };
+      }
+    },
+  };
+}
+
+export const timebaseSourceNode: NodeDefinition<typeof timebaseSourceOptions> = {
+  command: COMMAND,
+  role: 'source',
+  description: 'Reads the messages of a TimeBase stream as rows, stored ones first and then live.',
+  options: timebaseSourceOptions,
+  create: (options, { baseDir }) =>
+    timebaseSource({ ...options, caFile: options.caFile && resolve(baseDir, options.caFile) }),
+};
