@@ -82,7 +82,10 @@ export class Checkpointer {
     const firstRows = hadRows && !before.hadRows;
     // The first rows may have created the table.
     this.#lookAgain = firstRows && before.generation === undefined;
-    if (firstRows && result.written === 0) await this.#save([], { ...this.#state, hadRows: false });
+    if (firstRows && result.written === 0) {
+      // The batches are committed whatever becomes of this, and a lasting fault shows at the next write.
+      await this.#save([], { ...this.#state, hadRows: false }).catch(() => {});
+    }
     return result;
   }
 

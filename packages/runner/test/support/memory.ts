@@ -1,0 +1,199 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fromRecords, RowlineError, recordJson, sleep, toRecords } from '@rowline/core';
+import { onTestFinished } from 'vitest';
+
+export const transient = (message = 'connection lost') => new RowlineError('transient', 'LOST', message);
+export const numbered = (count, from = 1) =>
+  Array.from({ length: count }, (_, index) => ({ id: from + index }));
+
+/** Job options with a state folder of their own, short waits, and a log that can be read back. */
+export function setting(extra = {}) {
+  const stateDir = mkdtempSync(join(tmpdir(), 'rowline-runner-'));
+  onTestFinished(() => rmSync(stateDir, { recursive: true, force: true }));
+  const logged = [];
+  const note = (_fields, message) => logged.push(message);
+  const file = join(stateDir, 'dead-letters.jsonl');
+  return {
+    stateDir,
+    log: { debug: note, info: note, warn: note, error: note },
+    logged,
+    file,
+    letters: () =>
+      (existsSync(file) ? readFileSync(file, 'utf8') : '')
+        .split('\n')
+        .filter(Boolean)
+        .map((line) => JSON.parse(line)),
+    ...extra,
+    timing: { connectMs: 150, standbyMs: 40, graceMs: 50, ...extra.timing },
+  };
+}
+
+/** A source whose every part runs `read`. */
+export function sourceOf(read, { parts = [''], identity = {}, ...traits } = {}) {
+  return {
+    role: 'source',
+    streaming: false,
+    repeatable: true,
+    ...traits,
+    plan: async () => ({
+      identity,
+      parts: parts.map((id) => ({ id, read: (context, request) => read(request, context, id) })),
+    }),
+  };
+}
+
+export function batchSource(records, traits = {}) {
+  return sourceOf(async function* ({ batchRows }) {
+    for (let start = 0; start < records.length; start += batchRows) {
+      yield { data: fromRecords(records.slice(start, start + batchRows)) };
+    }
+  }, traits);
+}
+
+/** Follows `records`, which a test may add to. `beforeBatch` may throw. */
+export function streamSource(records, { beforeBatch = (_at) => {}, ...traits } = {}) {
+  const positionAt = (count) => ({ version: 1, value: count, label: `${count}` });
+  async function* read({ batchRows, position, once, onStatus }, { signal }) {
+    for (let at = position?.value ?? 0; ; ) {
+      const page = records.slice(at, at + batchRows);
+      if (page.length === 0) {
+        onStatus('caught-up');
+        if (once) return;
+        await sleep(5, signal);
+        continue;
+      }
+      await beforeBatch(at);
+      onStatus('reading');
+      at += page.length;
+      yield { data: fromRecords(page), position: positionAt(at) };
+    }
+  }
+  return sourceOf(read, {
+    streaming: true,
+    positionAfter: async (_, text) => positionAt(Number(text)),
+    ...traits,
+  });
+}
+
+/** A table with transactions, in memory, that keeps the contract of a sink. */
+export class MemorySink {
+  role = 'sink';
+  target = 'memory';
+  onRepeat = 'duplicates';
+  atLeastOnce = false;
+  /** `true`, `'refused'` for a role that may not make them, or `false` for a sink with no transactions. */
+  stateTables = true;
+  rejectRows = false;
+  generation = undefined;
+  isBad = (record) => record.bad;
+  onOpen = async (_context) => {};
+  /** Runs just before each commit, and may throw to roll it back. */
+  onCommit = async (_records, _context) => {};
+
+  rows = [];
+  batches = [];
+  transactions = [];
+  checkpoints = new Map();
+  letters = [];
+  calls = { open: 0, close: 0, finish: 0, state: 0 };
+
+  constructor(traits = {}) {
+    Object.assign(this, traits);
+  }
+
+  get ids() {
+    return this.rows.map(({ id }) => id);
+  }
+
+  async open(context) {
+    await this.onOpen(context);
+    this.calls.open++;
+    let busy = false;
+    return {
+      write: async (batches, options) => {
+        if (busy) throw new Error('two writes at once');
+        busy = true;
+        try {
+          return await this.#write(batches, options, context);
+        } finally {
+          busy = false;
+        }
+      },
+      state: this.stateTables ? async (request) => this.#state(request) : undefined,
+      finish: async () => void this.calls.finish++,
+      close: async () => void this.calls.close++,
+    };
+  }
+
+  #state({ checkpoints, deadLetters, create }) {
+    this.calls.state++;
+    if (this.stateTables === 'refused' && create && (checkpoints || deadLetters)) {
+      throw new RowlineError('config', 'NO_STATE_TABLES', 'ask an administrator');
+    }
+    return {
+      checkpoints: async (job) => [...this.checkpoints.values()].filter(({ key }) => key.job === job),
+      deleteCheckpoint: async (key) => void this.checkpoints.delete(nameOf(key)),
+      deadLetters: async (job, afterId = '') =>
+        this.letters
+          .filter((letter) => letter.job === job && letter.id > afterId)
+          .sort((a, b) => (a.id < b.id ? -1 : 1))
+          .slice(0, 2),
+      inspectTarget: async () => ({ empty: this.rows.length === 0, generation: this.generation }),
+    };
+  }
+
+  async #write(batches, { checkpoint, beforeCommit, resolves = [], isolateRows }, context) {
+    await sleep(0);
+    const good = [];
+    const rejects = [];
+    for (const [batch, { data }] of batches.entries()) {
+      for (const [row, record] of toRecords(data).entries()) {
+        if (!this.isBad(record)) good.push(record);
+        else if (this.rejectRows || isolateRows) {
+          rejects.push({
+            batch,
+            row,
+            error: 'it is bad',
+            record: recordJson(data.columns, data.rows()[row]),
+          });
+        } else throw new RowlineError('row', 'BAD_VALUE', 'it is bad', { row: good.length });
+      }
+    }
+    const letters = await beforeCommit(rejects);
+    await this.onCommit(good, context);
+    if (checkpoint) {
+      if (this.checkpoints.get(nameOf(checkpoint.key))?.revision !== checkpoint.replaces) {
+        throw new RowlineError('conflict', 'CONFLICT', 'the checkpoint moved');
+      }
+      this.checkpoints.set(nameOf(checkpoint.key), checkpoint);
+    }
+    const present = new Set(this.onRepeat === 'duplicates' ? [] : this.ids);
+    const fresh = good.filter(({ id }) => !present.has(id));
+    for (const record of fresh) this.rows.push(record);
+    this.batches.push(...batches);
+    this.letters = [...this.letters.filter(({ id }) => !resolves.includes(id)), ...letters];
+    if (batches.length > 0) this.transactions.push(good.length);
+    const skipped = this.onRepeat === 'skips' ? good.length - fresh.length : 0;
+    return { written: good.length - skipped, skipped, rejected: rejects.length };
+  }
+}
+
+function nameOf({ job, source, part, sink }) {
+  return JSON.stringify([job, source, part, sink]);
+}
+
+/** One source feeding each of the sinks, which are named `a`, `b` and so on. */
+export function fanOut(source, ...sinks) {
+  const named = sinks.map((node, index) => ({ id: String.fromCharCode(97 + index), node }));
+  return [{ id: 'source', node: source, outputs: named.map(({ id }) => id) }, ...named];
+}
+
+/** The graph that `pipe` runs. */
+export function pair(source, sink) {
+  return [
+    { id: 'source', node: source, outputs: ['sink'] },
+    { id: 'sink', node: sink },
+  ];
+}
