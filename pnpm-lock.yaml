@@ -108,8 +108,43 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(yaml@2.9.1))
 
+  apps/example:
+    dependencies:
+      '@rowline/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@rowline/sql':
+        specifier: workspace:^
+        version: link:../../packages/sql
+      node-sqlite3-wasm:
+        specifier: ^0.8.62
+        version: 0.8.62
+    devDependencies:
+      '@rowline/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
   packages/cli:
     dependencies:
+      '@electric-sql/pglite':
+        specifier: 'catalog:'
+        version: 0.6.4
+      mssql:
+        specifier: 'catalog:'
+        version: 12.8.11
+      mysql2:
+        specifier: 'catalog:'
+        version: 3.27.0(@types/node@20.19.43)
+      oracledb:
+        specifier: 'catalog:'
+        version: 26.0.0
+      pg:
+        specifier: 'catalog:'
+        version: 8.23.1
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
+    devDependencies:
       '@rowline/core':
         specifier: workspace:^
         version: link:../core
@@ -134,21 +169,12 @@ importers:
       '@rowline/timescaledbsink':
         specifier: workspace:^
         version: link:../timescaledbsink
+      ajv:
+        specifier: ^8.17.1
+        version: 8.21.0
       commander:
         specifier: 'catalog:'
         version: 14.0.3
-      mssql:
-        specifier: 'catalog:'
-        version: 12.8.11
-      mysql2:
-        specifier: 'catalog:'
-        version: 3.27.0(@types/node@20.19.43)
-      oracledb:
-        specifier: 'catalog:'
-        version: 26.0.0
-      pg:
-        specifier: 'catalog:'
-        version: 8.23.1
       pino:
         specifier: 'catalog:'
         version: 10.4.0
@@ -158,10 +184,6 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.7.2
-    devDependencies:
-      ajv:
-        specifier: ^8.17.1
-        version: 8.21.0
 
   packages/core:
     dependencies:
@@ -2058,6 +2080,9 @@ packages:
   node-emoji@2.2.0:
     resolution: {integrity: sha512-Z3lTE9pLaJF47NyMhd4ww1yFTAP8YhYI8SleJiHzM46Fgpm5cnNzSl9XfzFNqbaz+VlJrIj3fXQ4DeN1Rjm6cw==}
     engines: {node: '>=18'}
+
+  node-sqlite3-wasm@0.8.62:
+    resolution: {integrity: sha512-oAJjfAnllhH55zDrT/wtjG+iX/zAROWwAQWlNSYPWbBYVmzLM6cvhG9A2cyIQ66PqjSZKTfl7h7VejERfoXQSg==}
 
   object-assign@4.1.1:
     resolution: {integrity: sha512-rJgTQnkUnH1sFw8yT6VSU3zD3sWmu6sZhIseY8VX+GRu3P6F7Fu+JNDoXfklElbLJSnc3FUQHVe4cU5hj+BcUg==}
@@ -4212,6 +4237,8 @@ snapshots:
       char-regex: 1.0.2
       emojilib: 2.4.0
       skin-tone: 2.0.0
+
+  node-sqlite3-wasm@0.8.62: {}
 
   object-assign@4.1.1: {}
 
