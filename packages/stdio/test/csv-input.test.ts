@@ -29,6 +29,7 @@ describe('files as people save them', () => {
     ['a padded title', `Sales,,\nMade on,2026-07-23,\n,,\n${CLEAN}`],
     ['a title with a comma', 'Sales, July\nid;name;amount\n1;Zoë;2,5\n2;Bo;1234,75\n'],
     ['spaces in the header', CLEAN.replace('id,name,', ' id , "name" ,')],
+    ['a space after every comma', CLEAN.replaceAll(',', ', ')],
     ['empty columns', CLEAN.replace(/^(.+)$/gm, ',$1,,')],
     ['quotes everywhere', CLEAN.replace(/[^,\n]+/g, '"$&"')],
   ])('reads %s', async (_name, input) => {
@@ -67,6 +68,11 @@ describe('cells', () => {
       ['1', '2'],
     ]);
     expect(places).toEqual(['line 2', 'line 3', 'line 5']);
+  });
+
+  it('keeps a leading space unless the whole file has them', async () => {
+    expect((await csv('a, b\n1, x\n2,y')).rows.map((row) => row[1])).toEqual([' x', 'y']);
+    expect((await csv('a, b\n1,  x\n2, ')).rows.map((row) => row[1])).toEqual([' x', null]);
   });
 
   it('rejects rows that do not fit the header', async () => {

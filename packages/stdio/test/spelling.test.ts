@@ -10,6 +10,8 @@ it.each([
   [' +12 ', '12'],
   ['−1,5', '-1.5'],
   ['0,125', '0.125'],
+  ['(7.25)', '-7.25'],
+  ['7,25-', '-7.25'],
   ['.5', '0.5'],
   ['1.234', '1.234'],
   ['1,234,567', '1234567'],
@@ -19,7 +21,7 @@ it.each([
   ['1,234E+05', '1.234E+05'],
 ])('reads the number %j', (text, plain) => expect(number(text)).toBe(plain));
 
-it.each(['', '1,2,3', '1 2', '12%', '1.23,4', '0x10'])('refuses %j as a number', (text) => {
+it.each(['', '1,2,3', '1 2', '12%', '1.23,4', '0x10', '(-1)'])('refuses %j as a number', (text) => {
   expect(() => number(text)).toThrow('is not a number');
 });
 

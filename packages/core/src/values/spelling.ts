@@ -3,6 +3,8 @@ import { badValue, quoted } from '../errors';
 
 const PLAIN_NUMBER = /^-?\d+(?:\.\d+)?$/;
 const SIGNED_NUMBER = /^([+\-−]?)([\d.,'’\s]*\d[.,]?)([eE][+-]?\d+)?$/;
+/** `(7.25)` and `7.25-`, as accounts are kept. */
+const LEDGER_NEGATIVE = /^(?:\((.+)\)|(.+)-)$/;
 /** One mark before three digits, which is a thousand in some countries and a fraction in others. */
 const AMBIGUOUS_NUMBER = /^[1-9]\d{0,2}[.,]\d{3}$/;
 /** Groups of three, or of two and then three as in India. */
@@ -15,7 +17,8 @@ export function respellNumber(
 ): string {
   const { decimalSeparator, pointMayGroup } = type;
   if (decimalSeparator !== ',' && !pointMayGroup && PLAIN_NUMBER.test(text)) return text;
-  const [, sign, digits, exponent = ''] = SIGNED_NUMBER.exec(text.trim()) ?? [];
+  const [, sign, digits, exponent = ''] =
+    SIGNED_NUMBER.exec(text.trim().replace(LEDGER_NEGATIVE, '-$1$2')) ?? [];
   if (digits === undefined) throw badValue(`${quoted(text)} is not a number`);
   const inDoubt = !decimalSeparator && !exponent && (pointMayGroup || digits.includes(','));
   if (inDoubt && AMBIGUOUS_NUMBER.test(digits)) {
@@ -117,7 +120,7 @@ function dateParts(text: string, order: SpelledType['dateOrder'], refuse: Refuse
   const [, first, , second, year = ''] = YEAR_LAST.exec(text) ?? refuse();
   const [one, two] = [Number(first), Number(second)];
   if (!order && year.length === 4 && one !== two && one <= 12 && two <= 12) {
-    refuse('could have the day or the month first; set dateOrder to DMY or MDY');
+    refuse('could have the day or the month first; use ISO 8601, or for CSV set dateOrder to DMY or MDY');
   }
   return (order ? order === 'DMY' : one > 12) ? [year, second, first] : [year, first, second];
 }

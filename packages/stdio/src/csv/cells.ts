@@ -4,19 +4,23 @@ import { MAX_FIELDS, type RecordText } from '../input/records';
 
 export type Cell = string | null;
 
-/** The cells of one record. An empty cell is null unless it is quoted. `width` is how many are likely. */
-export function splitCells(
-  text: RecordText,
-  start: number,
-  end: number,
-  delimiter: number,
-  width = 0,
-): Cell[] {
+export interface CellSyntax {
+  readonly delimiter: number;
+  /** A space after the delimiter is part of it. */
+  readonly isSpaced?: boolean;
+  /** How many cells are likely. */
+  readonly width?: number;
+}
+
+/** The cells of one record. An empty cell is null unless it is quoted. */
+export function splitCells(text: RecordText, start: number, end: number, syntax: CellSyntax): Cell[] {
+  const { delimiter, isSpaced, width = 0 } = syntax;
   const { bytes } = text;
   const cells = new Array<Cell>(width);
   let count = 0;
   for (let at = start; at <= end; at++) {
     if (count === MAX_FIELDS) throw badValue(`it has more than ${MAX_FIELDS} cells`);
+    if (isSpaced && count > 0 && bytes[at] === SPACE) at++;
     const first = at;
     let bits = 0;
     while (bytes[at] === SPACE) at++;

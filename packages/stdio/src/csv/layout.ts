@@ -21,6 +21,8 @@ export interface SampleRecord {
   readonly cells: readonly Cell[];
   /** The cells up to the last that is filled. */
   readonly used: number;
+  /** Its cells are set apart by a space after each delimiter, as in `a, b, c`. */
+  readonly isSpaced?: boolean;
   /** Why it could not be split into cells. */
   readonly fault?: string;
 }
@@ -28,6 +30,8 @@ export interface SampleRecord {
 /** One way to read the start of a file. */
 export interface Layout {
   readonly delimiter: string;
+  /** Every record has a space after each delimiter, so the spaces are no part of the values. */
+  readonly isSpaced?: boolean;
   readonly title: readonly SampleRecord[];
   readonly header: SampleRecord;
   readonly body: readonly SampleRecord[];
@@ -73,8 +77,11 @@ function sample(head: Buffer, isWhole: boolean, framer: CsvFramer, delimiter: st
     if (!isUtf8(bytes)) throw undecodable(`line ${line}`, 'utf-8');
     const nextLine = line + bytes.toString('latin1').split(/\r\n?|\n/).length;
     try {
-      const cells = splitCells(text, records.start(index), records.end(index), delimiter.charCodeAt(0));
-      return { line, nextLine, cells, used: cells.findLastIndex(isFilled) + 1 };
+      const cells = splitCells(text, records.start(index), records.end(index), {
+        delimiter: delimiter.charCodeAt(0),
+      });
+      const isSpaced = `${bytes} `.split(`${delimiter} `).length >= cells.length;
+      return { line, nextLine, cells, used: cells.findLastIndex(isFilled) + 1, isSpaced };
     } catch (error) {
       if (!isRowlineError(error, 'row')) throw error;
       return { line, nextLine, cells: [], used: 0, fault: error.message };
@@ -99,6 +106,7 @@ function layoutOf(
     if (names.length > widestTitle && mayBeHeader && 2 * fitting >= body.length) {
       return {
         delimiter,
+        isSpaced: [header, ...body].every((record) => record.isSpaced),
         title: records.slice(0, index),
         header,
         body,

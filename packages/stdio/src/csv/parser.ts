@@ -2,8 +2,9 @@ import { badValue, type Column, quoted, type Row } from '@rowline/core';
 import { QUOTE } from '../ascii';
 import { undecodable } from '../input/errors';
 import type { RecordParser, RecordText } from '../input/records';
-import { type Cell, isFilled, splitCells } from './cells';
+import { type Cell, type CellSyntax, isFilled, splitCells } from './cells';
 import { NULL_ROW, unescapeFormula } from './escape';
+import type { Layout } from './layout';
 
 /** Turns the records below a header into rows. */
 export class CsvParser implements RecordParser {
@@ -11,20 +12,20 @@ export class CsvParser implements RecordParser {
   readonly #header: readonly (Column | undefined)[];
   /** The cells up to the last that has a name. */
   readonly #width: number;
-  readonly #delimiter: number;
+  readonly #syntax: CellSyntax;
   readonly #unescapes: boolean;
 
   /** `header` has a gap for each cell with no name. */
-  constructor(header: readonly (Column | undefined)[], delimiter: string, unescapes: boolean) {
+  constructor(header: readonly (Column | undefined)[], { delimiter, isSpaced }: Layout, unescapes: boolean) {
     this.columns = header.filter((column) => column !== undefined);
     this.#header = header;
     this.#width = header.findLastIndex(Boolean) + 1;
-    this.#delimiter = delimiter.charCodeAt(0);
+    this.#syntax = { delimiter: delimiter.charCodeAt(0), isSpaced, width: this.#width };
     this.#unescapes = unescapes;
   }
 
   parse(text: RecordText, start: number, end: number): Row | undefined {
-    const cells = splitCells(text, start, end, this.#delimiter, this.#width);
+    const cells = splitCells(text, start, end, this.#syntax);
     if (!cells.some(isFilled) && !text.bytes.subarray(start, end).includes(QUOTE)) return undefined;
     const isNullRow = cells[0] === NULL_ROW && end - start === NULL_ROW.length + cells.length - 1;
     if (isNullRow) cells[0] = null;
@@ -48,7 +49,7 @@ export class CsvParser implements RecordParser {
   #named(cells: readonly Cell[]): Cell[] {
     const stray = cells.findIndex((cell, index) => !this.#header[index] && isFilled(cell));
     if (cells.length < this.#width || stray >= this.#header.length) {
-      const split = `split at the delimiter ${quoted(String.fromCharCode(this.#delimiter))}`;
+      const split = `split at the delimiter ${quoted(String.fromCharCode(this.#syntax.delimiter))}`;
       throw badValue(`${split}, it has ${cells.length} cells and the header has ${this.#width}`);
     }
     if (stray >= 0) throw badValue(`cell ${stray + 1} has a value, and no name in the header`);

@@ -27,7 +27,7 @@ export async function* readCsv(
       'took the lines above the CSV header for a title; skipLines overrides this',
     );
   }
-  const parser = new CsvParser(headerColumns(layout, settings), delimiter, settings.escapeFormulas);
+  const parser = new CsvParser(headerColumns(layout, settings), layout, settings.escapeFormulas);
   const framer = new CsvFramer(settings.maxRecordBytes, delimiter, header.nextLine);
   if (layout.body.length === 0) yield { data: rowSet(parser.columns, []) };
   yield* readBatches(input, framer, parser, batchRows);

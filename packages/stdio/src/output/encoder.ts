@@ -35,7 +35,6 @@ function distinct(columns: readonly Column[]): readonly Column[] {
 export function blame(error: unknown, data: RowSet, row: number, index: number): unknown {
   if (!isRowlineError(error, 'row')) return error;
   const column = data.columns[index]?.name ?? '';
-  const place = data.locate ? ` of ${data.locate(row)}` : '';
-  const message = `cannot write column ${quoted(column)}${place}: ${error.message}`;
+  const message = `cannot write column ${quoted(column)}: ${error.message}`;
   return new RowlineError('row', error.code, message, { row, column });
 }
