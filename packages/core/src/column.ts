@@ -122,6 +122,8 @@ export interface DynamicType {
 export interface SpelledType {
   readonly kind: 'spelled';
   readonly decimalSeparator?: '.' | ',';
+  /** The file may come from where a point groups thousands, so `1.234` is as ambiguous as `1,234`. */
+  readonly pointMayGroup?: boolean;
   readonly dateOrder?: 'DMY' | 'MDY';
 }
 

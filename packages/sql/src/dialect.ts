@@ -54,6 +54,8 @@ export interface Connection {
   traffic?(): number;
   /** Whether the server is still working for `other`, a connection that has gone silent. */
   isServing?(other: this): Promise<boolean>;
+  /** Ends the server's side of `other`, which is given up, so that its locks do not block the next try. */
+  evict?(other: this): Promise<void>;
   close(): Promise<void>;
   /** Drops the link at once. Calls in progress must then reject. */
   destroy(): void;
@@ -178,6 +180,8 @@ export interface FenceRequest {
   readonly watermark: ResultColumn;
   /** The table that the watermark comes from, if it is known. */
   readonly table: Table | undefined;
+  /** The user's query, for a database that does not say where a column comes from. */
+  readonly query: string;
 }
 
 /** Knows who may still commit a row below the highest watermark in sight. */

@@ -44,6 +44,19 @@ export function qualifiedName(syntax: Pick<Syntax, 'quote'>, table: TableName): 
   return table.schema === undefined ? name : `${syntax.quote(table.schema)}.${name}`;
 }
 
+/** The item with exactly this name, or else, with `ignoreCase`, the only one that differs from it in case. */
+export function findByName<Item extends { readonly name: string }>(
+  items: readonly Item[],
+  name: string,
+  ignoreCase: boolean | undefined,
+): Item | undefined {
+  const exact = items.find((item) => item.name === name);
+  if (exact || !ignoreCase) return exact;
+  const lower = name.toLowerCase();
+  const [only, another] = items.filter((item) => item.name.toLowerCase() === lower);
+  return another ? undefined : only;
+}
+
 /** For messages. */
 export function displayName(table: TableName): string {
   return qualifiedName({ quote: (name) => JSON.stringify(name) }, table);

@@ -15,7 +15,9 @@ function lengthOf(text: string, unit: TextType['lengthUnit']): number {
 export function toText(from: ColumnType, to: Omit<TextType, 'kind'>): Converter | undefined {
   const { length = Number.POSITIVE_INFINITY, lengthUnit, refusesNul, refusesEmpty } = to;
   const checksNul = refusesNul && !(from.kind === 'text' && from.refusesNul);
-  if (from.kind === 'text' && to.length === undefined && !checksNul && !refusesEmpty) return undefined;
+  const fits = (source: TextType): boolean =>
+    to.length === undefined || (source.lengthUnit === lengthUnit && (source.length ?? Number.NaN) <= length);
+  if (from.kind === 'text' && fits(from) && !checksNul && !refusesEmpty) return undefined;
   // One UTF-16 unit is at most three bytes, so shorter text needs no measuring.
   const surelyFits = lengthUnit === 'utf8' ? length / 3 : length;
   return (cell) => {

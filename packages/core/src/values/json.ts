@@ -1,4 +1,4 @@
-import { LosslessNumber } from 'lossless-json';
+import { LosslessNumber, parse } from 'lossless-json';
 import type { Column, ColumnType } from '../column';
 import { badValue, messageOf } from '../errors';
 import { JsonText, type Row, type Value } from '../value';
@@ -9,41 +9,33 @@ import { formatTimestamp } from './time-format';
 export const MAX_VALUE_DEPTH = 1000;
 
 const MAYBE_INEXACT = /[\d.]{16}|\d[eE]|\.\d*0(?!\d)|\.0{6}/;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that JSON escapes
 const NEEDS_ESCAPE = /["\\\u0000-\u001f\ud800-\udfff]/;
 
 /** A number that a double would change becomes a bigint if it is whole, else a `LosslessNumber`. */
 export function parseJson(text: string): Value {
-  const parsed = parseRounded(text);
-  if (!MAYBE_INEXACT.test(text)) return parsed;
-  // Inexact numbers cross the native parser as strings, behind a mark that the text cannot contain.
-  const mark = `${Math.random()}:`;
-  const marked = text.replace(STRING_OR_NUMBER, (token) =>
-    token[0] === '"' || isSpelledAsDouble(token) ? token : `"${mark}${token}"`,
-  );
-  if (marked.length === text.length) return parsed;
-  return JSON.parse(marked, (_key, value: Value) => {
-    if (typeof value !== 'string' || !value.startsWith(mark)) return value;
-    const number = value.slice(mark.length);
-    return /[.eE]/.test(number) ? new LosslessNumber(number) : BigInt(number);
-  });
+  return parseWith(MAYBE_INEXACT.test(text) ? parseExactly : JSON.parse, text);
 }
 
-function isSpelledAsDouble(token: string): boolean {
+function parseExactly(text: string): Value {
+  return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Value;
+}
+
+function parseNumber(token: string): Value {
   const number = Number(token);
-  return floatText(number) === token && (Number.isSafeInteger(number) || /[.e]/.test(token));
+  if (!/[.eE]/.test(token)) return Number.isSafeInteger(number) ? number : BigInt(token);
+  return floatText(number) === token ? number : new LosslessNumber(token);
 }
 
 /** Gives back text that is JSON, and throws for any other. */
 export function checkedJson(text: string): string {
-  parseRounded(text);
+  parseWith(JSON.parse, text);
   return text;
 }
 
-function parseRounded(text: string): Value {
+function parseWith(parser: (text: string) => Value, text: string): Value {
   try {
-    return JSON.parse(text);
+    return parser(text);
   } catch (error) {
     throw badValue(`it is not JSON: ${messageOf(error)}`);
   }

@@ -1,0 +1,123 @@
+import { ByteWriter, type Column, type Row, type RowSet, type Value, type WireRows } from '@rowline/core';
+import { type Codec, Input } from './codec';
+
+// In binary COPY, a row is its count of fields (16 bits), then for each a length (32 bits, -1 for NULL) and
+// that many bytes.
+export const BINARY_FORMAT = 'postgres-binary-copy';
+
+export interface BinaryLayout {
+  readonly columns: readonly Column[];
+  readonly codecs: readonly Codec[];
+  readonly types: readonly string[];
+}
+
+/** Rows kept as the server sent them, and decoded only on demand. */
+export class BinaryRows implements RowSet {
+  readonly columns: readonly Column[];
+  readonly length: number;
+  readonly bytes: number;
+  readonly wire: WireRows;
+  readonly #layout: BinaryLayout;
+  /** Where each row starts, and where the last one ends, from any one origin. */
+  readonly #offsets: Uint32Array;
+
+  constructor(layout: BinaryLayout, data: Buffer, offsets: Uint32Array) {
+    this.columns = layout.columns;
+    this.length = offsets.length - 1;
+    this.bytes = data.length;
+    this.wire = { format: BINARY_FORMAT, types: layout.types, data };
+    this.#layout = layout;
+    this.#offsets = offsets;
+  }
+
+  rows(): Row[] {
+    const { codecs } = this.#layout;
+    const input = new Input(this.wire.data);
+    const rows = new Array<Row>(this.length);
+    for (let index = 0, at = 0; index < rows.length; index++) {
+      const row = new Array<Value>(codecs.length);
+      at += 2;
+      for (let column = 0; column < codecs.length; column++) {
+        const size = input.view.getInt32(at);
+        at += 4;
+        if (size < 0) row[column] = null;
+        else {
+          row[column] = (codecs[column] as Codec).decode(input, at, at + size);
+          at += size;
+        }
+      }
+      rows[index] = row;
+    }
+    return rows;
+  }
+
+  slice(start: number, end: number): RowSet {
+    const offsets = this.#offsets.subarray(start, end + 1);
+    const origin = this.#offsets[0] as number;
+    const data = this.wire.data.subarray(
+      (offsets[0] as number) - origin,
+      (offsets.at(-1) as number) - origin,
+    );
+    return new BinaryRows(this.#layout, data, offsets);
+  }
+}
+
+export type Encoder = (cell: Value, out: ByteWriter) => void;
+
+const out = new ByteWriter();
+
+export function encodeBinaryRows(encoders: readonly Encoder[], rows: readonly Row[]): Buffer {
+  // A value that was refused may have left half a batch behind.
+  out.length = 0;
+  for (const row of rows) {
+    out.int16(encoders.length);
+    for (let column = 0; column < encoders.length; column++) {
+      const cell = row[column];
+      if (cell === null) out.int32(-1);
+      else {
+        const at = out.claim(4);
+        (encoders[column] as Encoder)(cell, out);
+        out.view.setInt32(at, out.length - at - 4);
+      }
+    }
+  }
+  return out.take();
+}
+
+const ARRAY_HEADER_BYTES = 20;
+
+/** Turns rows into one binary array for each column. An element has the same form as a field. */
+export function transpose(pieces: readonly Buffer[], rowCount: number, oids: readonly number[]): Buffer[] {
+  const eachField = (visit: (column: number, piece: Buffer, start: number, end: number) => void): void => {
+    for (const piece of pieces) {
+      const view = new DataView(piece.buffer, piece.byteOffset, piece.length);
+      for (let at = 0; at < piece.length; ) {
+        at += 2;
+        for (let column = 0; column < oids.length; column++) {
+          const end = at + 4 + Math.max(view.getInt32(at), 0);
+          visit(column, piece, at, end);
+          at = end;
+        }
+      }
+    }
+  };
+  const sizes = oids.map(() => ARRAY_HEADER_BYTES);
+  eachField((column, _piece, start, end) => {
+    sizes[column] = (sizes[column] as number) + end - start;
+  });
+  const arrays = oids.map((oid, column) => {
+    const array = Buffer.allocUnsafe(sizes[column] as number);
+    // One dimension, which may hold NULLs, counted from 1.
+    for (const [index, field] of [1, 1, oid, rowCount, 1].entries()) array.writeInt32BE(field, index * 4);
+    return array;
+  });
+  sizes.fill(ARRAY_HEADER_BYTES);
+  eachField((column, piece, start, end) => {
+    const array = arrays[column] as Buffer;
+    let to = sizes[column] as number;
+    sizes[column] = to + end - start;
+    if (end - start > 64) piece.copy(array, to, start, end);
+    else for (let from = start; from < end; ) array[to++] = piece[from++] as number;
+  });
+  return arrays;
+}

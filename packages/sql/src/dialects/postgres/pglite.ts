@@ -1,0 +1,35 @@
+import { basename, resolve } from 'node:path';
+import type { Dialect } from '../../dialect';
+import { openConnection } from './connect';
+import type { PostgresConnection } from './connection';
+import { dialect as postgres } from './index';
+import { EmbeddedServer } from './pglite-server';
+import { PostgresWriter } from './write';
+
+/** PostgreSQL inside the process: `jdbc:pglite:` in memory, or `jdbc:pglite:folder`. */
+export const dialect: Dialect<PostgresConnection> = {
+  ...postgres,
+  name: 'PGlite',
+
+  endpoint(url) {
+    const given = url.slice('jdbc:pglite:'.length);
+    const folder = given && resolve(given);
+    return {
+      address: folder || 'memory',
+      database: basename(folder),
+      secrets: [],
+      async connect() {
+        const socket = await EmbeddedServer.connect(folder);
+        return openConnection({ stream: () => socket, user: 'postgres', ssl: false });
+      },
+    };
+  },
+
+  // PGlite answers each message at once, so it cannot wait for the data of a COPY.
+  writer: async (connection, target) => new PostgresWriter(connection, target, false),
+
+  fence: async () => ({
+    guarantee: 'none can happen, because PGlite runs one transaction at a time',
+    raise: async () => ({ blockers: async () => [] }),
+  }),
+};

@@ -1,0 +1,79 @@
+import type { ColumnType } from '@rowline/core';
+import type { Syntax } from '../../dialect';
+import { textForm } from './text-form';
+
+/** An E string means the same whatever `standard_conforming_strings` says. */
+export function quoteText(text: string): string {
+  return `E'${text.replace(/['\\]/g, '$&$&')}'`;
+}
+
+const MOST_VARCHAR_LENGTH = 10_485_760;
+
+function typeName(type: ColumnType): string {
+  switch (type.kind) {
+    case 'boolean':
+    case 'date':
+    case 'uuid':
+      return type.kind;
+    case 'integer': {
+      const bits = type.bits + (type.unsigned ? 1 : 0);
+      if (bits > 64) return `numeric(${Math.ceil(type.bits * Math.log10(2))})`;
+      if (bits > 32) return 'bigint';
+      return bits > 16 ? 'integer' : 'smallint';
+    }
+    case 'decimal': {
+      const { precision, scale = 0 } = type;
+      return precision === undefined || scale < 0 || scale > precision
+        ? 'numeric'
+        : `numeric(${precision},${scale})`;
+    }
+    case 'float':
+      return type.bits === 32 ? 'real' : 'double precision';
+    case 'text':
+      return type.length && type.length <= MOST_VARCHAR_LENGTH ? `varchar(${type.length})` : 'text';
+    case 'binary':
+      return 'bytea';
+    case 'bits':
+      return type.fixed && type.length ? `bit(${type.length})` : 'varbit';
+    case 'time':
+    case 'timestamp':
+    case 'timestamptz':
+      return type.precision === undefined || type.precision >= 6
+        ? type.kind
+        : `${type.kind}(${type.precision})`;
+    case 'json':
+      return 'jsonb';
+    case 'array':
+      return `${typeName(type.element)}[]`;
+    default:
+      return 'text';
+  }
+}
+
+export const syntax: Syntax = {
+  lexicon: { quotes: { '"': '"' }, nestedComments: true, dollarQuotes: true },
+  quote: (name) => `"${name.replaceAll('"', '""')}"`,
+  parameter: (index) => `$${index + 1}`,
+  typeName,
+  limit: (select, rows) => `${select} LIMIT ${rows}`,
+
+  literal(value, type) {
+    const text = quoteText(textForm(value, type));
+    // Left without a type, text takes that of the column it meets: an enum, citext or char(n).
+    if (type.kind === 'text' || type.kind === 'other') return text;
+    // No precision, which would round the value.
+    const unbounded = 'precision' in type ? { kind: type.kind } : type;
+    return `${text}::${typeName(unbounded)}`;
+  },
+
+  bucket(expression, type, count) {
+    // Hashed, because ids that step by a multiple of the count would all share a bucket.
+    if (type.kind === 'integer') return `(hashint8(${expression}) & 2147483647) % ${count}`;
+    let text = `lower(${expression}::text)`;
+    if (type.kind === 'decimal') text = `trim_scale(${expression})::text`;
+    if (type.kind === 'float') text = `encode(float8send(${expression} + 0), 'hex')`;
+    // The text of a timestamp depends on the session's zone.
+    if (type.kind === 'timestamptz') text = `encode(timestamptz_send(${expression}), 'hex')`;
+    return `('x' || left(md5(${text}), 7))::bit(28)::int % ${count}`;
+  },
+};

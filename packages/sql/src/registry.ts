@@ -1,0 +1,76 @@
+import { isAbsolute, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { messageOf, quoted, RowlineError } from '@rowline/core';
+import type { Dialect } from './dialect';
+import { badUrl } from './driver';
+
+interface BuiltIn {
+  readonly url: RegExp;
+  readonly javaClass?: RegExp;
+  load(): Promise<{ readonly dialect: Dialect }>;
+}
+
+const BUILT_IN: readonly BuiltIn[] = [
+  {
+    url: /^(?:jdbc:postgresql:|postgres(?:ql)?:\/\/)/,
+    javaClass: /^org\.postgresql\.Driver$/,
+    load: () => import('./dialects/postgres/index'),
+  },
+  { url: /^jdbc:pglite:/, load: () => import('./dialects/postgres/pglite') },
+  {
+    url: /^(?:jdbc:(?:mysql|mariadb)[:+]|(?:mysql|mariadb):\/\/)/,
+    javaClass: /^(?:com\.mysql\.(?:cj\.)?jdbc|org\.mariadb\.jdbc)\.Driver$/,
+    load: () => import('./dialects/mysql/index'),
+  },
+  {
+    url: /^jdbc:sqlserver:/i,
+    javaClass: /^com\.microsoft\.sqlserver\.jdbc\.SQLServerDriver$/,
+    load: () => import('./dialects/sqlserver/index'),
+  },
+  {
+    url: /^jdbc:oracle:/i,
+    javaClass: /^oracle\.jdbc\.(?:driver\.)?OracleDriver$/,
+    load: () => import('./dialects/oracle/index'),
+  },
+];
+
+export interface DialectChoice {
+  readonly jdbcUrl: string;
+  /** A known Java driver class, or a module that exports `dialect`. */
+  readonly driverClassName?: string;
+  /** Where a module's path or package is looked for. The working directory, unless given. */
+  readonly baseDir?: string;
+}
+
+export async function loadDialect({ jdbcUrl, driverClassName, baseDir }: DialectChoice): Promise<Dialect> {
+  const builtIn = BUILT_IN.find(({ url, javaClass }) =>
+    driverClassName === undefined ? url.test(jdbcUrl) : javaClass?.test(driverClassName),
+  );
+  if (builtIn) return (await builtIn.load()).dialect;
+  if (driverClassName !== undefined) return importDialect(driverClassName, baseDir ?? process.cwd());
+  throw badUrl(
+    'must start with jdbc:postgresql:, jdbc:mysql:, jdbc:mariadb:, jdbc:sqlserver:, jdbc:oracle: or ' +
+      'jdbc:pglite:; for another database, name its dialect module in driverClassName',
+  );
+}
+
+async function importDialect(name: string, baseDir: string): Promise<Dialect> {
+  const refuse = (reason: string): RowlineError =>
+    new RowlineError('config', 'BAD_DRIVER', `driverClassName ${quoted(name, 200)} ${reason}`, {
+      option: 'driverClassName',
+    });
+  let loaded: { readonly dialect?: Dialect };
+  try {
+    const { createRequire } = await import('node:module');
+    const isPath = name.startsWith('.') || isAbsolute(name);
+    const path = isPath ? resolve(baseDir, name) : createRequire(resolve(baseDir, 'index.js')).resolve(name);
+    loaded = await import(pathToFileURL(path).href);
+  } catch (error) {
+    throw refuse(
+      `is not a known Java driver class, nor a module that loads: ${messageOf(error).split('\n')[0]}`,
+    );
+  }
+  if (typeof loaded.dialect?.endpoint !== 'function')
+    throw refuse('does not export a dialect named "dialect"');
+  return loaded.dialect;
+}
