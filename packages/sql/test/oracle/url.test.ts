@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { isRowlineError } from '@rowline/core';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -55,6 +56,12 @@ describe('the forms of a URL', () => {
     expect(['@a/SHOP', '@b:1:shop', descriptor()].map((target) => parse(target).database)).toEqual(
       Array(3).fill('shop'),
     );
+  });
+
+  it('reads every example in the manual', () => {
+    const manual = readFileSync(new URL('../../../../docs/databases/oracle.md', import.meta.url), 'utf8');
+    const databases = manual.match(/jdbc:oracle:[^`]+/g).map((url) => parseUrl(url, undefined).database);
+    expect(new Set(databases)).toEqual(new Set(['orcl', 'shop', 'shop_high']));
   });
 
   it('leaves an alias to tnsnames.ora', () => {
