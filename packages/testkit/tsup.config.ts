@@ -1,3 +1,7 @@
 import { packageBuild } from '../../tsup.base';
 
-export default packageBuild({ entry: { index: 'src/index.ts', servers: 'src/servers/index.ts' } });
+// vitest cannot be loaded from CommonJS.
+export default packageBuild({
+  entry: { index: 'src/index.ts', servers: 'src/servers/index.ts' },
+  format: ['esm'],
+});

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type ServerAddress, type ServerKind, serverAddress } from './address';
 import type { Client, Credentials, TestSession, TextRow } from './client';
 import { mysqlClient } from './clients/mysql';
@@ -34,15 +35,25 @@ export interface TestDatabase extends ServerAddress {
 const uniqueName = (): string => `rowline_${randomBytes(6).toString('hex')}`;
 
 /** Runs `work` on a short-lived session of the server's administrator. */
-export async function asAdmin<T>(
-  server: ServerAddress,
-  work: (admin: TestSession) => Promise<T>,
-): Promise<T> {
+async function asAdmin<T>(server: ServerAddress, work: (admin: TestSession) => Promise<T>): Promise<T> {
   const admin = await clients[server.kind].connect(server);
   try {
     return await work(admin);
   } finally {
     await admin.close();
+  }
+}
+
+/** Waits for a starting server to accept its administrator. */
+export async function untilLogin(server: ServerAddress, isAlive = (): boolean => true): Promise<void> {
+  const deadline = Date.now() + 120_000;
+  for (;;) {
+    try {
+      return await asAdmin(server, async () => {});
+    } catch (error) {
+      if (!isAlive() || Date.now() > deadline) throw error;
+      await sleep(50);
+    }
   }
 }
 

@@ -22,3 +22,4 @@ export {
   runInRoot,
 } from './root';
 export { type ServerOptions, startServer, type TestServer } from './server';
+export { type SharedServers, startSharedServers } from './shared';

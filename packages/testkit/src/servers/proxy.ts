@@ -147,7 +147,7 @@ export async function startProxy(
     },
     async close() {
       cut();
-      await once(server.close(), 'close');
+      if (server.listening) await once(server.close(), 'close');
     },
   };
 }

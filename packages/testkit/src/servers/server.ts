@@ -5,10 +5,9 @@ import { closeSync, openSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { ServerAddress } from './address';
 import { writeCertificates } from './certificates';
-import { asAdmin } from './database';
+import { untilLogin } from './database';
 import { listen } from './proxy';
 import { mariadbRecipe, mysqlRecipe, postgresRecipe, type Recipe, type Settings } from './recipes';
 import { createRootFolder, type RootFolder } from './root';
@@ -19,8 +18,6 @@ const recipes = {
   mariadb: mariadbRecipe,
   mysql: mysqlRecipe,
 };
-
-const startDeadlineMs = 60_000;
 
 export interface ServerOptions {
   /** Server settings by their own names, such as `{ max_connections: 20 }`. */
@@ -49,21 +46,6 @@ async function freePort(host: string): Promise<number> {
 
 const isRunning = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null;
 
-async function untilReady(child: ChildProcess, address: ServerAddress, log: string): Promise<void> {
-  const deadline = Date.now() + startDeadlineMs;
-  for (;;) {
-    try {
-      return await asAdmin(address, async () => {});
-    } catch (cause) {
-      if (!isRunning(child) || Date.now() > deadline) {
-        const tail = (await readFile(log, 'utf8')).slice(-2000);
-        throw new Error(`The ${address.kind} server did not start:\n${tail}`, { cause });
-      }
-      await sleep(50);
-    }
-  }
-}
-
 export async function launch(
   recipe: Recipe,
   login: Pick<ServerAddress, 'kind' | 'database' | 'credentials'>,
@@ -85,10 +67,14 @@ export async function launch(
     settings = { ...settings, ...changed.settings };
     const { file, args, env } = recipe.command(folder, address, settings);
     const output = openSync(log, 'a');
-    child = spawn(file, args, { env, stdio: ['ignore', output, output] });
+    const started = spawn(file, args, { env, stdio: ['ignore', output, output] });
+    child = started;
     closeSync(output);
-    await once(child, 'spawn');
-    await untilReady(child, address, log);
+    await once(started, 'spawn');
+    await untilLogin(address, () => isRunning(started)).catch(async (cause) => {
+      const tail = (await readFile(log, 'utf8')).slice(-2000);
+      throw new Error(`The ${address.kind} server did not start:\n${tail}`, { cause });
+    });
   }
 
   const crash = (): Promise<void> => end(recipe.signals.crash);
@@ -109,9 +95,11 @@ export async function launch(
   return { ...address, folder, restart, crash, stop };
 }
 
+export const newPassword = (): string => `Pw_${randomBytes(12).toString('hex')}`;
+
 /** Starts a private server on loopback, with TLS, a password login and the vendor's durable defaults. */
 export function startServer(kind: keyof typeof recipes, options: ServerOptions = {}): Promise<TestServer> {
   const database = recipes[kind] === postgresRecipe ? 'postgres' : 'mysql';
-  const credentials = { username: 'tester', password: `Pw_${randomBytes(12).toString('hex')}` };
+  const credentials = { username: 'tester', password: newPassword() };
   return launch(recipes[kind], { kind, database, credentials }, options);
 }

@@ -14,6 +14,7 @@ export const mysqlClient: Client = {
       password: credentials.password,
       charset: 'utf8mb4',
       multipleStatements: true,
+      allowPublicKeyRetrieval: true,
       typeCast: (field) => field.string('utf8'),
     });
     // Tests end sessions on purpose; the next query reports it.

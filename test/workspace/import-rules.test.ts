@@ -1,0 +1,34 @@
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+
+const biome = createRequire(import.meta.url).resolve('@biomejs/biome/bin/biome');
+
+it.each([
+  ['core/src/a.ts', '@rowline/sql', false],
+  ['runner/src/a.ts', '@rowline/core', true],
+  ['runner/src/a.ts', '@rowline/sql', false],
+  ['runner/src/a.ts', '../../sql/src/index', false],
+  ['timescaledbsink/src/a.ts', '@rowline/jdbcsink', true],
+  ['timescaledbsink/src/a.ts', '@rowline/runner', false],
+  ['jdbcsink/src/a.ts', 'pg', false],
+  ['cli/src/a.ts', '@rowline/testkit/servers', false],
+  ['sql/src/session.ts', './dialects/postgres/index', false],
+  ['sql/src/query/a.ts', '../dialects/postgres/index', false],
+  ['sql/src/registry.ts', './dialects/postgres/index', true],
+  ['sql/src/dialects/postgres/a.ts', 'pg', true],
+  ['sql/src/dialects/postgres/a.ts', '@rowline/jdbcsink', false],
+])('%s may import %s: %s', (file, module, allowed) => {
+  const folder = mkdtempSync(join(tmpdir(), 'rowline-lint-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  copyFileSync(new URL('../../biome.json', import.meta.url), join(folder, 'biome.json'));
+  const path = join(folder, 'packages', file);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, `export const loaded = await import('${module}');\n`);
+  const args = [biome, 'lint', '--vcs-enabled=false', path];
+  const { status, stderr } = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' });
+  expect([status, stderr.includes('noRestrictedImports')]).toEqual(allowed ? [0, false] : [1, true]);
+});
