@@ -2,11 +2,12 @@ import { RowlineError } from '@rowline/core';
 import type { Catalogue } from '../../dialect';
 import type { Table, TableColumn, TableName } from '../../table';
 import type { MysqlConnection } from './connection';
+import { errorNumber } from './errors';
 import { quote } from './syntax';
 import { declaredType } from './types';
 
 const OF_TABLE = 'TABLE_SCHEMA = ? AND TABLE_NAME = ?';
-const FIRST_MARIADB_WITH_CHECKS = 100_310;
+const TABLE_ACCESS_DENIED = 1142;
 
 export interface MysqlColumn extends TableColumn {
   readonly dataType: string;
@@ -17,8 +18,8 @@ export interface MysqlColumn extends TableColumn {
 export interface MysqlTable extends Table {
   readonly schema: string;
   readonly columns: readonly MysqlColumn[];
-  /** Also counts those over a prefix or an expression, which `uniqueKeys` leaves out. */
-  readonly uniqueIndexCount: number;
+  /** Counting those that `uniqueKeys` leaves out: over a prefix or an expression, or hidden from the role. */
+  readonly hasOneUniqueIndex: boolean;
 }
 
 type Lookup = (sql: string) => Promise<readonly (readonly (string | null)[])[]>;
@@ -38,7 +39,8 @@ async function table(connection: MysqlConnection, wanted: TableName): Promise<My
     `SELECT TABLE_SCHEMA, TABLE_NAME, TABLE_TYPE FROM information_schema.TABLES WHERE ${OF_TABLE}`,
   );
   if (!schema || !name) return undefined;
-  const { columns, rights } = await readColumns(connection, lookup);
+  const definition = connection.server.isMariadb ? await definitionOf(connection, schema, name) : '';
+  const { columns, rights } = await readColumns(connection, lookup, definition ?? '');
   const indexes = await readIndexes(lookup);
   const unique = indexes.filter((index) => index.unique);
   return {
@@ -46,7 +48,7 @@ async function table(connection: MysqlConnection, wanted: TableName): Promise<My
     name,
     columns,
     uniqueKeys: unique.filter((index) => index.whole).map((index) => index.columns),
-    uniqueIndexCount: unique.length,
+    hasOneUniqueIndex: unique.length === 1 && definition !== undefined,
     indexedColumns: indexes.flatMap((index) => index.columns.slice(0, 1)),
     isView: kind === 'VIEW',
     hasSideEffects: await hasSideEffects(lookup),
@@ -55,9 +57,27 @@ async function table(connection: MysqlConnection, wanted: TableName): Promise<My
   };
 }
 
+/** `undefined` for a role with rights on single columns, from which MariaDB also hides the others' indexes. */
+async function definitionOf(
+  connection: MysqlConnection,
+  schema: string,
+  name: string,
+): Promise<string | undefined> {
+  try {
+    const { rows } = await connection.query(
+      `SET STATEMENT sql_mode = 'STRICT_ALL_TABLES', sql_quote_show_create = 1 FOR SHOW CREATE TABLE ${quote(schema)}.${quote(name)}`,
+    );
+    return rows[0]?.[1] ?? undefined;
+  } catch (error) {
+    if (errorNumber(error) === TABLE_ACCESS_DENIED) return undefined;
+    throw error;
+  }
+}
+
 async function readColumns(
   connection: MysqlConnection,
   lookup: Lookup,
+  definition: string,
 ): Promise<{ columns: MysqlColumn[]; rights: string }> {
   const rows = await lookup(
     `SELECT PRIVILEGES, COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, IS_NULLABLE, COLUMN_DEFAULT, EXTRA, CHARACTER_SET_NAME,
@@ -65,18 +85,9 @@ async function readColumns(
        DATETIME_PRECISION
      FROM information_schema.COLUMNS WHERE ${OF_TABLE} ORDER BY ORDINAL_POSITION`,
   );
-  const { isMariadb, version, modes } = connection.server;
+  const { isMariadb, modes } = connection.server;
   // MariaDB's JSON is LONGTEXT with a check.
-  const checks =
-    isMariadb && version >= FIRST_MARIADB_WITH_CHECKS && rows.some((row) => row[2] === 'longtext')
-      ? await lookup(
-          'SELECT CHECK_CLAUSE FROM information_schema.CHECK_CONSTRAINTS WHERE CONSTRAINT_SCHEMA = ? AND TABLE_NAME = ?',
-        )
-      : [];
-  const isJson = (name: string): boolean =>
-    checks.some(([clause]) =>
-      [quote(name), `"${name}"`, name].some((text) => clause === `json_valid(${text})`),
-    );
+  const isJson = (name: string): boolean => definition.includes(`CHECK (json_valid(${quote(name)}))`);
 
   const columns = rows.map((row): MysqlColumn => {
     const [

@@ -6,13 +6,15 @@ import {
   formatTimestamp,
   integerCell,
   plainDecimal,
+  quoted,
   type Row,
+  RowlineError,
   type RowSet,
   SECONDS_PER_DAY,
   shortestFloat32,
   type Value,
 } from '@rowline/core';
-import { type Field, WIRE, ZEROFILL_FLAG } from './types';
+import { BINARY_FLAG, type Field, WIRE, ZEROFILL_FLAG } from './types';
 
 /** A packet's header, then the byte that marks a row. */
 const ROW_PREFIX = 5;
@@ -136,6 +138,26 @@ function integerReader(bits: number, unsigned: boolean): CellReader {
   return unsigned ? (c) => c.view.getUint32(c.take(4), true) : (c) => c.view.getInt32(c.take(4), true);
 }
 
+/** A stored BIT value comes as bytes, but both servers send that of some expressions as decimal digits. */
+function bitsReader(field: Field): CellReader {
+  const { columnLength: bits, name } = field;
+  const fits = (value: bigint): boolean => value >> BigInt(bits) === 0n;
+  const isStored = field.orgTable !== '' && (field.flags & BINARY_FLAG) === 0;
+  return (cursor) => {
+    const bytes = cursor.bytes();
+    let value = BigInt(`0x0${bytes.toString('hex')}`);
+    const text = bytes.toString('latin1');
+    if (/^(?:0|[1-9]\d*)$/.test(text) && fits(BigInt(text))) {
+      if (bytes.length !== Math.ceil(bits / 8) || !fits(value)) value = BigInt(text);
+      else if (!isStored) {
+        const message = `the server's form of the BIT expression ${quoted(name)} is ambiguous; CAST it AS UNSIGNED`;
+        throw new RowlineError('fatal', 'AMBIGUOUS_VALUE', message, { column: name });
+      }
+    }
+    return value.toString(2).padStart(bits, '0');
+  };
+}
+
 function cellReader(field: Field, type: ColumnType, zoneOffset: number): CellReader {
   switch (type.kind) {
     case 'integer':
@@ -152,10 +174,7 @@ function cellReader(field: Field, type: ColumnType, zoneOffset: number): CellRea
     case 'binary':
       return (cursor) => cursor.bytes();
     case 'bits':
-      return (cursor) =>
-        BigInt(`0x0${cursor.bytes().toString('hex')}`)
-          .toString(2)
-          .padStart(field.columnLength, '0');
+      return bitsReader(field);
     default:
       return type.kind === 'decimal' && field.flags & ZEROFILL_FLAG
         ? (cursor) => plainDecimal(cursor.text())

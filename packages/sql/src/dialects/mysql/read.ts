@@ -8,6 +8,8 @@ import { type Field, resultType, WIRE } from './types';
 
 /** The socket is paused while this many row sets wait to be taken. */
 const MOST_WAITING = 2;
+/** Behind one, the server pairs the name of one table with that of another's column. */
+const DERIVED_TABLE = /\b(?:from|join|as|lateral)\s*\([\s(]*(?:select|with)\b/i;
 
 interface Statement {
   readonly columns: readonly Field[];
@@ -34,11 +36,14 @@ function prepare(connection: MysqlConnection, sql: string): Promise<Statement> {
   });
 }
 
-function resultColumn(field: Field): ResultColumn {
-  const { name, schema, orgTable, orgName } = field;
-  const origin =
-    schema && orgTable && orgName ? { table: { schema, name: orgTable }, column: orgName } : undefined;
-  return { name, type: resultType(field), origin };
+function resultColumns(fields: readonly Field[], sql: string): ResultColumn[] {
+  const namesOrigins = !DERIVED_TABLE.test(sql);
+  return fields.map((field) => {
+    const { name, schema, orgTable, orgName } = field;
+    const isPlain = namesOrigins && schema && orgTable && orgName;
+    const origin = isPlain ? { table: { schema, name: orgTable }, column: orgName } : undefined;
+    return { name, type: resultType(field), origin };
+  });
 }
 
 function hasInstants(fields: readonly Field[]): boolean {
@@ -95,7 +100,7 @@ class Gatherer {
 async function describe(connection: MysqlConnection, sql: string): Promise<ResultColumn[]> {
   const statement = await prepare(connection, sql);
   statement.close();
-  return statement.columns.map(resultColumn);
+  return resultColumns(statement.columns, sql);
 }
 
 async function* read(connection: MysqlConnection, sql: string, options: ReadOptions): AsyncGenerator<RowSet> {
@@ -114,7 +119,7 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
     if (zone.offset === undefined && hasInstants(fields)) {
       throw new RowlineError('transient', 'COLUMNS_CHANGED', "the query's columns changed as it started");
     }
-    gatherer.begin(packetRows(fields, fields.map(resultColumn), zone.offset ?? 0));
+    gatherer.begin(packetRows(fields, resultColumns(fields, sql), zone.offset ?? 0));
     return class {
       next(packet: Packet): void {
         if (!gatherer.add(packet)) return;

@@ -9,7 +9,7 @@ const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** To ignore a property whose name matches could weaken what the URL asks for. */
 const BEARS_ON_SECURITY =
-  /ssl|tls|cert|trust|keystore|publickey|privatekey|auth|passw|pwd|cipher|crypt|secur|kerberos|gss|jaas|principal|socks|proxy|socketfactory|credential|ldap|fido|fips|idtoken|^oci|^pipe$|propertiestransform/;
+  /ssl|tls|cert|trust|keystore|publickey|privatekey|auth|passw|pwd|cipher|crypt|secur(?:e|ity)|kerberos|gss|jaas|principal|socks|proxy|socketfactory|credential|ldap|fido|fips|idtoken|^oci|^pipe$|propertiestransform/;
 
 const UNDERSTOOD = new Set(
   [...TLS_PROPERTIES, 'password', 'allowPublicKeyRetrieval', 'serverRSAPublicKeyFile'].map(propertyKey),

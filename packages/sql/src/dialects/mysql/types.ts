@@ -26,6 +26,7 @@ export const WIRE = {
 const BINARY_CHARSET = 63;
 const UNSIGNED_FLAG = 32;
 export const ZEROFILL_FLAG = 64;
+export const BINARY_FLAG = 128;
 const BYTES_PER_CHARACTER = 4;
 
 const WIRE_INTEGER_BITS: Record<number, number> = {

@@ -69,7 +69,8 @@ export class UncommittedRows {
     const { table, watermark } = this.#request;
     const prefix = `WITH rowline_candidates (w) AS (\n${this.#candidates}\n) `;
     const column = table?.columns.find(({ name }) => name === watermark.origin?.column);
-    if (!table || table.isView || !column) {
+    // No two rows share an id, so it identifies them by itself.
+    if (!table || table.isView || !column || column.identity) {
       const from = 'rowline_candidates WHERE w IS NOT NULL';
       return { prefix, from, watermark: 'w', identity: 'HEX(CONCAT(w))', version: '0', isKeyed: false };
     }
@@ -85,8 +86,8 @@ export class UncommittedRows {
     const isNullable = (part: string): boolean =>
       table.columns.some((each) => each.name === part && each.nullable);
     const key = table.uniqueKeys.find((parts) => !parts.some(isNullable));
-    // An id says nothing of later changes, but a second update within one tick of a timestamp must be seen.
-    const followsUpdates = !column.identity && !key?.includes(column.name);
+    // A key says nothing of later changes, but a second update within one tick of a timestamp must be seen.
+    const followsUpdates = !key?.includes(column.name);
     return {
       prefix: '',
       from: `${qualifiedName(syntax, table)} WHERE ${name} BETWEEN ${range}`,

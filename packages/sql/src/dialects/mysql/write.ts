@@ -100,7 +100,7 @@ class MysqlWriter implements TableWriter<Chunk> {
     const omitted = this.#omitted(statements);
     // ON DUPLICATE KEY UPDATE first builds the row as if it were new, with defaults, triggers and checks.
     const isDirect =
-      this.#table.uniqueIndexCount === 1 &&
+      this.#table.hasOneUniqueIndex &&
       updated.length > 0 &&
       (omitted.length === 0 || (this.#isPlain && !omitted.some(isRequired)));
     for (const lines of statements.pieces(chunks, isDirect ? STATEMENT_ROWS : LOOKUP_ROWS)) {
@@ -117,7 +117,7 @@ class MysqlWriter implements TableWriter<Chunk> {
   }
 
   async #insertIgnore(statements: Statements, chunks: readonly Chunk[]): Promise<number> {
-    const anyClashSkips = this.#target.key.length === 0 || this.#table.uniqueIndexCount === 1;
+    const anyClashSkips = this.#target.key.length === 0 || this.#table.hasOneUniqueIndex;
     const merge = new Merge(statements, this.#givenKeys(statements), undefined, this.#table.hasSideEffects);
     let skipped = 0;
     // Each skipped row is a warning, and one more must fit to show a bad row.

@@ -1,0 +1,102 @@
+import { canStartServers, startServer, type TestServer } from '@rowline/testkit/servers';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { connect, readRows, times, useDatabase, writerFor } from './harness';
+
+describe.skipIf(!canStartServers())('a MariaDB with awkward settings', () => {
+  let server: TestServer;
+  beforeAll(async () => {
+    server = await startServer('mariadb', {
+      settings: {
+        max_allowed_packet: '256K',
+        sql_mode: 'ORACLE',
+        autocommit: 0,
+        transaction_isolation: 'READ-UNCOMMITTED',
+        lc_messages: 'de_DE',
+        character_set_server: 'latin1',
+      },
+    });
+  });
+  afterAll(() => server.stop());
+  const test = useDatabase(() => server);
+
+  beforeAll(async () => {
+    // Two hours ahead until 2020-10-25 01:00 UTC, and one hour ahead since.
+    await test.db.query(`SET sql_mode = '', autocommit = 1;
+      INSERT INTO mysql.time_zone VALUES (1, 'N'); INSERT INTO mysql.time_zone_name VALUES ('Shifting', 1);
+      INSERT INTO mysql.time_zone_transition_type VALUES (1, 0, 7200, 1, 'S'), (1, 1, 3600, 0, 'W');
+      INSERT INTO mysql.time_zone_transition VALUES (1, 0, 0), (1, 1603587600, 1);
+      SET GLOBAL time_zone = 'Shifting'`);
+  });
+
+  it.each([2, 60])(
+    'keeps both instants of the repeated hour, and defaults in local time (%i rows)',
+    async (count) => {
+      const name = `instants${count}`;
+      await test.db.query(
+        `CREATE TABLE ${name} (id INT, at TIMESTAMP NULL, made DATETIME DEFAULT CURRENT_TIMESTAMP)`,
+      );
+      const instants = times(count, (id) => [id, `2020-10-25T0${id % 2}:30:00Z`]);
+      await (await writerFor(await test.open(), name))(['id', 'at'], instants);
+      expect(
+        await test.db.rows(`SELECT UNIX_TIMESTAMP(at), ROUND(TIMESTAMPDIFF(MINUTE, UTC_TIMESTAMP(), made) / 60)
+        FROM ${name} WHERE id < 2`),
+      ).toEqual([
+        ['1603585800', '1'],
+        ['1603589400', '1'],
+      ]);
+
+      const session = await test.open();
+      expect(await readRows(session, `SELECT id, at FROM ${name}`)).toEqual(instants);
+      const later = session.dialect.syntax.literal(instants[1][1], { kind: 'timestamptz' });
+      expect(await readRows(await test.open(), `SELECT MIN(id) FROM ${name} WHERE at = ${later}`)).toEqual([
+        [1],
+      ]);
+    },
+  );
+
+  it("leaves the server's zone to a query with no TIMESTAMP", async () => {
+    expect(await readRows(await test.open(), 'SELECT HOUR(FROM_UNIXTIME(1593561600))')).toEqual([[2]]);
+  });
+
+  it('reads only committed rows', async () => {
+    await test.db.query('CREATE TABLE pending (id INT)');
+    const writer = await test.db.connect();
+    await writer.query('INSERT INTO pending VALUES (1)');
+    expect(await readRows(await test.open(), 'SELECT * FROM pending')).toEqual([]);
+    await writer.close();
+  });
+
+  it('keeps within max_allowed_packet, and carries on when local_infile is turned off', async () => {
+    await test.db.query('CREATE TABLE wide (s LONGTEXT)');
+    const write = await writerFor(await test.open(), 'wide');
+    const rows = times(100, () => ['日'.repeat(3000)]);
+    await write(['s'], rows);
+    await test.db.query('SET GLOBAL local_infile = 0');
+    await write(['s'], rows);
+    await expect(write(['s'], [['x'.repeat(300_000)]])).rejects.toMatchObject({ kind: 'row' });
+    await (await writerFor(await test.open(), 'wide'))(['s'], rows);
+    expect(await test.db.rows('SELECT COUNT(*), MIN(CHAR_LENGTH(s)) FROM wide')).toEqual([['300', '3000']]);
+  });
+
+  it('presents a client certificate', async () => {
+    const user = await test.db.createUser({ grants: ['SELECT ON *'] });
+    await test.db.query(`ALTER USER '${user.username}'@'%' REQUIRE X509`);
+    await expect(test.open('sslMode=trust', user)).rejects.toMatchObject({
+      details: { databaseCode: '1045' },
+    });
+    const { outside } = server.folder;
+    const session = await test.open(
+      `sslMode=trust&ssl-cert=${outside}/server.crt&ssl-key=${outside}/server.key`,
+      user,
+    );
+    expect(session.isOpen).toBe(true);
+  });
+
+  it('takes a read-only server as an outage', async () => {
+    await test.db.query('CREATE TABLE frozen (id INT)');
+    const user = await test.db.createUser({ grants: ['INSERT ON frozen'] });
+    await test.db.query('SET GLOBAL read_only = 1');
+    const session = await connect(test.db.jdbcUrl, user);
+    await expect(session.query('INSERT INTO frozen VALUES (1)')).rejects.toMatchObject({ kind: 'transient' });
+  });
+});
