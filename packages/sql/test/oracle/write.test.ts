@@ -2,7 +2,7 @@ import { converter } from '@rowline/core';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { dialect } from '../../src/dialects/oracle/index';
-import { catalogueOf, column, ScriptedServer, textRows } from './scripted-server';
+import { catalogueOf, column, ScriptedServer, serverError, textRows } from './scripted-server';
 import { connect, everyType, openWriter } from './support';
 
 const WRITES = /^(INSERT|MERGE)/;
@@ -33,6 +33,15 @@ describe('the catalogue', () => {
     expect((await lookUp([everyType, { name: 'devices' }], { name: 'devices' })).name).toBe('devices');
     expect((await lookUp([everyType], { name: 'gadgets' })).name).toBe('DEVICES');
     expect(await lookUp([everyType], { name: 'nothing' })).toBeUndefined();
+  });
+
+  it("notices that it may not read another schema's table", async () => {
+    const server = catalogueOf(new ScriptedServer(), [{ owner: 'OTHER', name: 'T' }]);
+    const denied = async () =>
+      (await dialect.catalogue.table(await connect(), { schema: 'other', name: 't' })).deniedRights;
+    expect(await denied()).toEqual([]);
+    server.on(/FROM "OTHER"."T"/, serverError('ORA-01031: insufficient privileges'));
+    expect(await denied()).toEqual(['SELECT']);
   });
 
   it('lists keys over whole columns, the primary key first, and what fills a column', async () => {

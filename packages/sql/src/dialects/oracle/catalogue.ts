@@ -1,6 +1,7 @@
 import type { Catalogue } from '../../dialect';
 import { qualifiedName, type Table, type TableColumn, type TableName } from '../../table';
 import type { OracleConnection } from './connect';
+import { isDenied } from './errors';
 import { findRelation } from './objects';
 import { quote, syntax } from './syntax';
 import { type NativeType, targetType } from './types';
@@ -101,6 +102,18 @@ function columnsByName(rows: readonly TextRow[]): Map<string, string[]> {
   return groups;
 }
 
+/** Rights come from too many places to add up (roles, columns, schemas), so it tries the one that it can. */
+async function maySelect(connection: OracleConnection, name: TableName): Promise<boolean> {
+  if (name.schema === connection.schema) return true;
+  try {
+    await connection.query(`SELECT 1 FROM ${qualifiedName(syntax, name)} WHERE 1 = 0`);
+    return true;
+  } catch (error) {
+    if (isDenied(error)) return false;
+    throw error;
+  }
+}
+
 async function table(connection: OracleConnection, tableName: TableName): Promise<OracleTable | undefined> {
   const relation = await findRelation(connection, tableName);
   if (!relation) return undefined;
@@ -127,6 +140,7 @@ async function table(connection: OracleConnection, tableName: TableName): Promis
     isTemporary,
     hasSideEffects: (await select(SIDE_EFFECTS)).length > 0,
     foldsCase: true,
+    deniedRights: (await maySelect(connection, relation)) ? [] : ['SELECT'],
     generation: `${relation.id}/${relation.segmentId ?? ''}`,
   };
 }

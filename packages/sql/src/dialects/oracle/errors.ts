@@ -77,6 +77,11 @@ export function oracleNumber(error: unknown): number | undefined {
   return numbers.find((number) => !WRAPPERS.has(number)) ?? numbers[0];
 }
 
+/** Oracle hides an object from a role with no right to it. Release 23 names the missing right (41900). */
+export function isDenied(error: unknown): boolean {
+  return [942, 1031, 41900].includes(oracleNumber(error) ?? 0);
+}
+
 function kindOf(error: unknown, number: number | undefined): Fault['kind'] {
   const { code = '', isRecoverable } = (error ?? {}) as { code?: string; isRecoverable?: boolean };
   // When the link breaks while the driver recovers from another error, only the message says so.

@@ -2,12 +2,11 @@ import { quoted, RowlineError } from '@rowline/core';
 import type { Barrier, Fence, FenceRequest } from '../../dialect';
 import { displayName, qualifiedName, type TableName } from '../../table';
 import type { OracleConnection } from './connect';
-import { oracleNumber } from './errors';
+import { isDenied, oracleNumber } from './errors';
 import { findRelation, type Relation } from './objects';
 import { tablesOf } from './query-tables';
 import { syntax } from './syntax';
 
-const NOT_VISIBLE = 942;
 const NOT_COMPILED = 6550;
 
 const ROLE = `SELECT SYS_CONTEXT('USERENV', 'DATABASE_ROLE') FROM DUAL`;
@@ -93,7 +92,7 @@ async function transactions(
       ]),
     );
   } catch (error) {
-    if (oracleNumber(error) === NOT_VISIBLE) return undefined;
+    if (isDenied(error)) return undefined;
     throw error;
   }
 }

@@ -25,11 +25,13 @@ class OracleWriter implements TableWriter<Run[]> {
   readonly #connection: OracleConnection;
   readonly #target: WriteTarget;
   readonly #table: OracleTable;
+  readonly #merges: boolean;
 
   constructor(connection: OracleConnection, target: WriteTarget) {
     this.#connection = connection;
     this.#target = target;
     this.#table = target.table as OracleTable;
+    this.#merges = target.key.length > 0;
   }
 
   encode(columns: readonly TableColumn[], rows: readonly Row[]): Run[] {
@@ -38,14 +40,11 @@ class OracleWriter implements TableWriter<Run[]> {
 
   async write(columns: readonly TableColumn[], chunks: readonly Run[][]): Promise<number> {
     const slots = this.#slots(columns);
-    const merges = this.#merges(columns);
     let [firstRow, skipped] = [0, 0];
     for (const run of joinRuns(chunks)) {
       await this.#checkCharacters(slots, run, firstRow);
-      const { affected, errors } = merges
-        ? await this.#merge(slots, run)
-        : await this.#execute(slots, run, false);
-      const failures = errors.filter((error) => merges || !this.#isIgnored(error));
+      const { affected, errors } = await (this.#merges ? this.#merge(slots, run) : this.#execute(slots, run));
+      const failures = errors.filter((error) => !this.#isIgnored(error));
       const failure = failures.find((error) => classify(error).kind !== 'row') ?? failures[0];
       if (failure) throw Object.assign(failure, { row: firstRow + (failure.offset ?? 0) });
       // The driver drops an error that stops the whole statement if rows had failed before it.
@@ -58,15 +57,9 @@ class OracleWriter implements TableWriter<Run[]> {
     return skipped;
   }
 
-  /** Rows that leave a key column to its default have nothing to be matched by. */
-  #merges(columns: readonly TableColumn[]): boolean {
-    const { key } = this.#target;
-    return key.length > 0 && key.every((part) => columns.some(({ name }) => name === part.name));
-  }
-
   #slots(columns: readonly TableColumn[]): ColumnSlot[] {
     // The server changes the size of text for another character set, which a long bind does not survive.
-    const takesLong = !this.#merges(columns) && !this.#connection.repertoire;
+    const takesLong = !this.#merges && !this.#connection.repertoire;
     const slots = (columns as readonly OracleColumn[]).map((column, cell) => {
       const binding = bindingOf(this.#connection.driver, column);
       const limit = takesLong && binding.insertsLong ? undefined : binding.inlineBytes;
@@ -96,7 +89,7 @@ class OracleWriter implements TableWriter<Run[]> {
     await this.#connection.execute('SAVEPOINT rowline_merge');
     const retried = new Set<number | undefined>();
     for (;;) {
-      const outcome = await this.#execute(slots, run, true);
+      const outcome = await this.#execute(slots, run);
       const [first] = outcome.errors;
       if (!first || oracleNumber(first) !== UNIQUE_VIOLATION || retried.has(first.offset)) return outcome;
       for (const { offset } of outcome.errors) retried.add(offset);
@@ -104,11 +97,7 @@ class OracleWriter implements TableWriter<Run[]> {
     }
   }
 
-  async #execute(
-    slots: readonly ColumnSlot[],
-    { forms, sizes, rows }: Run,
-    merges: boolean,
-  ): Promise<Outcome> {
+  async #execute(slots: readonly ColumnSlot[], { forms, sizes, rows }: Run): Promise<Outcome> {
     const bindDefs: oracledb.BindDefinition[] = [];
     const assignments = slots.map(({ column, binding }, index) => {
       if (forms[index] === 'empty') return { column, value: binding.empty as string };
@@ -116,7 +105,7 @@ class OracleWriter implements TableWriter<Run[]> {
       bindDefs.push(lobType ? { type: lobType } : { type: binding.type, maxSize: sizes[index] });
       return { column, value: binding.expression(`:${bindDefs.length}`) };
     });
-    const sql = merges
+    const sql = this.#merges
       ? mergeStatement(this.#target, assignments)
       : insertStatement(this.#table, assignments);
     const options = { bindDefs, batchErrors: true, autoCommit: false };
@@ -129,9 +118,9 @@ class OracleWriter implements TableWriter<Run[]> {
 
   /** A duplicate in one of the table's own keys, and not in a table that a trigger writes to. */
   #isIgnored(error: oracledb.DBError): boolean {
-    const { mode, key } = this.#target;
-    if (mode !== 'INSERT_IGNORE' || key.length > 0 || oracleNumber(error) !== UNIQUE_VIOLATION) return false;
-    return this.#table.isView || this.#table.uniqueNames.some((name) => error.message.includes(`.${name})`));
+    if (this.#target.mode !== 'INSERT_IGNORE' || this.#merges) return false;
+    if (oracleNumber(error) !== UNIQUE_VIOLATION) return false;
+    return this.#table.uniqueNames.some((name) => error.message.includes(`.${name})`));
   }
 }
 
