@@ -12,5 +12,5 @@ const script = `
 
 /** Writes `ca.crt` and `ca.key`, and `server.crt` and `server.key` for `localhost` and `127.0.0.1`. */
 export async function writeCertificates(folder: RootFolder): Promise<void> {
-  await mustRun(rootCommand('sh', ['-c', script, 'sh', folder.inside]));
+  await mustRun(rootCommand('sh', ['-c', script, 'sh', folder.inside], { suite: folder.suite }));
 }

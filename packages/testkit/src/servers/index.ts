@@ -20,6 +20,7 @@ export {
   type RootOptions,
   rootCommand,
   runInRoot,
+  type Suite,
 } from './root';
 export { type ServerOptions, startServer, type TestServer } from './server';
 export { type SharedServers, startSharedServers } from './shared';

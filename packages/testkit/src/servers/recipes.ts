@@ -1,14 +1,15 @@
-import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ServerAddress } from './address';
-import { type Command, mustRun, succeeds } from './program';
-import { cacheFolder, type RootFolder, rootCommand, withCacheLock } from './root';
+import { type Command, mustRun } from './program';
+import { cacheFolder, fillCache, type RootFolder, rootCommand, type Suite } from './root';
 
 export type Settings = Record<string, string | number>;
 
 /** How to set up, start and end one kind of server process. */
 export interface Recipe {
+  /** The root that holds the server's folder; `trixie` unless given. */
+  suite?: Suite;
   /** Fills the folder, which already holds the certificates. */
   prepare(folder: RootFolder, address: ServerAddress): Promise<void>;
   command(folder: RootFolder, address: ServerAddress, settings: Settings): Command;
@@ -99,39 +100,37 @@ export const mariadbRecipe: Recipe = {
   signals: { stop: 'SIGTERM', crash: 'SIGKILL' },
 };
 
-const mysqlPrefix = join(cacheFolder, 'mysql');
-const mysqld = join(mysqlPrefix, 'bin', 'mysqld');
-
-async function installMysql(): Promise<void> {
-  if (existsSync(mysqld)) return;
-  if (!(await succeeds('micromamba', '--version'))) throw new Error('MySQL needs Docker or micromamba');
-  const script =
-    '[ -x "$1/bin/mysqld" ] || micromamba create --yes --quiet -p "$1" -c conda-forge mysql-server';
-  await withCacheLock(script, [mysqlPrefix]).catch((cause) => {
-    throw new Error(`micromamba could not install conda-forge's mysql-server on ${process.arch}`, { cause });
-  });
+/** `mysqld` gives the command for some arguments, and `path` is the folder as that command sees it. */
+function mysqlRecipe(mysqld: (args: string[]) => Command, path: 'inside' | 'outside'): Recipe {
+  return {
+    async prepare(folder, address) {
+      await writeLogin(folder, address);
+      await mustRun(
+        mysqld(['--no-defaults', '--initialize-insecure', '--user=root', `--datadir=${folder[path]}/data`]),
+      );
+    },
+    command(folder, address, settings) {
+      const own = { user: 'root', mysqlx: 'OFF', secure_file_priv: 'NULL' };
+      return mysqld(mysqlFlags(folder[path], address, { ...own, ...settings }));
+    },
+    signals: mariadbRecipe.signals,
+  };
 }
 
-/** Debian has no MySQL, so this one comes from conda-forge and runs outside the root. */
-export const mysqlRecipe: Recipe = {
-  async prepare(folder, address) {
-    await installMysql();
-    await writeLogin(folder, address);
-    const args = [
-      '--no-defaults',
-      '--initialize-insecure',
-      '--user=root',
-      `--datadir=${folder.outside}/data`,
-    ];
-    await mustRun({ file: mysqld, args });
-  },
-  command: (folder, address, settings) => ({
-    file: 'setpriv',
-    args: [
-      '--pdeathsig=KILL',
-      mysqld,
-      ...mysqlFlags(folder.outside, address, { user: 'root', mysqlx: 'OFF', ...settings }),
-    ],
-  }),
-  signals: mariadbRecipe.signals,
-};
+/** Debian 13 has no MySQL. Where micromamba finds conda-forge's, that is used; otherwise Debian sid's. */
+export async function findMysqlRecipe(): Promise<Recipe> {
+  const prefix = join(cacheFolder, 'mysql');
+  const install =
+    '[ -x "$1/bin/mysqld" ] || micromamba create --yes --quiet -p "$1" -c conda-forge mysql-server';
+  try {
+    await fillCache(prefix, install);
+    const mysqld = join(prefix, 'bin', 'mysqld');
+    return mysqlRecipe(
+      (args) => ({ file: 'setpriv', args: ['--pdeathsig=KILL', mysqld, ...args] }),
+      'outside',
+    );
+  } catch {
+    const suite = 'sid';
+    return { suite, ...mysqlRecipe((args) => rootCommand('mysqld', args, { suite }), 'inside') };
+  }
+}

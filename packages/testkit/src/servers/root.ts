@@ -5,33 +5,37 @@ import { type Command, mustRun, type ProgramResult, run } from './program';
 
 export const cacheFolder: string = process.env.ROWLINE_TEST_CACHE ?? '/var/cache/rowline';
 
-/** The Debian 13 system in which servers and their tools run. */
-export const rootFolder: string = join(cacheFolder, 'trixie');
+/** The Debian systems in which servers and their tools run. Only `sid` has MySQL. */
+const packages = {
+  trixie: [
+    'openssl',
+    'postgresql-17',
+    'postgresql-17-timescaledb',
+    'mariadb-server',
+    'pgbouncer',
+    'python3-sqlglot',
+    'sqlfluff',
+  ],
+  sid: ['openssl', 'mysql-server-core'],
+};
 
-const packages = [
-  'postgresql-17',
-  'postgresql-17-timescaledb',
-  'mariadb-server',
-  'pgbouncer',
-  'openssl',
-  'python3-sqlglot',
-  'sqlfluff',
-];
+export type Suite = keyof typeof packages;
+
+const rootOf = (suite: Suite): string => join(cacheFolder, suite);
 
 // debootstrap removes its own folder from the root as its last step, so one that remains marks a cut-off run.
 const bootstrap = `
   set -e
-  root=$1; shift
+  root=$1; suite=$2; shift 2
   PATH=$PATH:/usr/sbin:/sbin
   [ ! -e "$root/debootstrap" ] && chroot "$root" dpkg-query --status "$@" >/dev/null 2>&1 && exit
-  if ! command -v debootstrap; then
-    apt-get update
-    DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends debootstrap
-  fi
+  export DEBIAN_FRONTEND=noninteractive
+  flock "$(dirname "$root")/apt.lock" sh -c \\
+    'command -v debootstrap || { apt-get update && apt-get install --yes --no-install-recommends debootstrap; }'
   umount "$root/proc" "$root/sys" 2>/dev/null || true
   rm -rf --one-file-system "$root"
   unset TMPDIR
-  debootstrap --variant=minbase --include="$(echo "$@" | tr ' ' ,)" trixie "$root"
+  debootstrap --variant=minbase --include="$(echo "$@" | tr ' ' ,)" "$suite" "$root"
 `;
 
 /** Whether private servers and the root's programs can run here: it takes root on Debian or a derivative. */
@@ -39,33 +43,39 @@ export function canStartServers(): boolean {
   return process.getuid?.() === 0 && existsSync('/etc/debian_version');
 }
 
-/** Runs a shell script while no other process prepares the cache. */
-export async function withCacheLock(script: string, args: string[]): Promise<void> {
+/** Runs a shell script that fills `folder`, its first argument, while no other process does. */
+export async function fillCache(folder: string, script: string, args: string[] = []): Promise<void> {
   await mkdir(cacheFolder, { recursive: true });
-  await mustRun({ file: 'flock', args: [join(cacheFolder, 'lock'), 'sh', '-c', script, 'sh', ...args] });
+  await mustRun({ file: 'flock', args: [`${folder}.lock`, 'sh', '-c', script, 'sh', folder, ...args] });
 }
 
-let prepared: Promise<void> | undefined;
+const prepared: Partial<Record<Suite, Promise<void>>> = {};
 
-/** Makes the root if it is missing or half made, which takes a few minutes once. */
-export async function ensureRoot(): Promise<void> {
+/** Makes the root if it is missing or half made, which takes a minute or two once. */
+export async function ensureRoot(suite: Suite = 'trixie'): Promise<void> {
   if (!canStartServers()) throw new Error('Starting test servers without Docker takes root on Debian');
-  prepared ??= withCacheLock(bootstrap, [rootFolder, ...packages]);
-  await prepared;
+  prepared[suite] ??= fillCache(rootOf(suite), bootstrap, [suite, ...packages[suite]]);
+  await prepared[suite];
 }
 
 export interface RootOptions {
+  /** `trixie` unless given. */
+  suite?: Suite;
   /** A user of the root, such as `postgres`. */
   user?: string;
   env?: Record<string, string>;
 }
 
 /** The command that runs a program in the root, for `spawn`. The program ends when this process does. */
-export function rootCommand(program: string, args: string[], { user, env }: RootOptions = {}): Command {
+export function rootCommand(
+  program: string,
+  args: string[],
+  { suite = 'trixie', user, env }: RootOptions = {},
+): Command {
   const login = user ? [`--reuid=${user}`, `--regid=${user}`, '--clear-groups'] : [];
   return {
     file: '/usr/sbin/chroot',
-    args: [rootFolder, 'setpriv', ...login, '--pdeathsig=KILL', program, ...args],
+    args: [rootOf(suite), 'setpriv', ...login, '--pdeathsig=KILL', program, ...args],
     env: { PATH: '/usr/lib/postgresql/17/bin:/usr/sbin:/usr/bin', LANG: 'C.UTF-8', HOME: '/tmp', ...env },
   };
 }
@@ -76,12 +86,13 @@ export async function runInRoot(
   args: string[],
   options: RootOptions & { input?: string | Uint8Array } = {},
 ): Promise<ProgramResult> {
-  await ensureRoot();
+  await ensureRoot(options.suite);
   return run(rootCommand(program, args, options), options.input);
 }
 
 /** One folder under its two names. */
 export interface RootFolder {
+  suite: Suite;
   /** As programs of the root see it. */
   inside: string;
   /** As this process sees it. */
@@ -89,8 +100,8 @@ export interface RootFolder {
 }
 
 /** Makes a new folder that both this process and the root's programs can reach. The caller removes it. */
-export async function createRootFolder(): Promise<RootFolder> {
-  await ensureRoot();
-  const outside = await mkdtemp(join(rootFolder, 'tmp', 'rowline-'));
-  return { outside, inside: outside.slice(rootFolder.length) };
+export async function createRootFolder(suite: Suite = 'trixie'): Promise<RootFolder> {
+  await ensureRoot(suite);
+  const outside = await mkdtemp(join(rootOf(suite), 'tmp', 'rowline-'));
+  return { suite, outside, inside: outside.slice(rootOf(suite).length) };
 }

@@ -9,15 +9,10 @@ import type { ServerAddress } from './address';
 import { writeCertificates } from './certificates';
 import { untilLogin } from './database';
 import { listen } from './proxy';
-import { mariadbRecipe, mysqlRecipe, postgresRecipe, type Recipe, type Settings } from './recipes';
+import { findMysqlRecipe, mariadbRecipe, postgresRecipe, type Recipe, type Settings } from './recipes';
 import { createRootFolder, type RootFolder } from './root';
 
-const recipes = {
-  postgres: postgresRecipe,
-  timescale: postgresRecipe,
-  mariadb: mariadbRecipe,
-  mysql: mysqlRecipe,
-};
+const recipes = { postgres: postgresRecipe, timescale: postgresRecipe, mariadb: mariadbRecipe };
 
 export interface ServerOptions {
   /** Server settings by their own names, such as `{ max_connections: 20 }`. */
@@ -51,7 +46,7 @@ export async function launch(
   login: Pick<ServerAddress, 'kind' | 'database' | 'credentials'>,
   options: ServerOptions,
 ): Promise<TestServer> {
-  const folder = await createRootFolder();
+  const folder = await createRootFolder(recipe.suite);
   const host = '127.0.0.1';
   const address = { ...login, host, port: await freePort(host), caFile: join(folder.outside, 'ca.crt') };
   const log = join(folder.outside, 'log');
@@ -98,8 +93,12 @@ export async function launch(
 export const newPassword = (): string => `Pw_${randomBytes(12).toString('hex')}`;
 
 /** Starts a private server on loopback, with TLS, a password login and the vendor's durable defaults. */
-export function startServer(kind: keyof typeof recipes, options: ServerOptions = {}): Promise<TestServer> {
-  const database = recipes[kind] === postgresRecipe ? 'postgres' : 'mysql';
+export async function startServer(
+  kind: keyof typeof recipes | 'mysql',
+  options: ServerOptions = {},
+): Promise<TestServer> {
+  const recipe = kind === 'mysql' ? await findMysqlRecipe() : recipes[kind];
+  const database = recipe === postgresRecipe ? 'postgres' : 'mysql';
   const credentials = { username: 'tester', password: newPassword() };
-  return launch(recipes[kind], { kind, database, credentials }, options);
+  return launch(recipe, { kind, database, credentials }, options);
 }

@@ -60,7 +60,7 @@ export async function startSharedServers({
   }
 
   // Tests that start a private server must not spend their own time limit on making the root.
-  if (canStartServers()) await ensureRoot();
+  const root = canStartServers() ? ensureRoot().catch((error: Error) => error) : undefined;
   const missing = serverKinds.filter((kind) => !hasServer(kind));
   const outcomes = await Promise.all(missing.map((kind) => start(kind).catch((error: Error) => error)));
   for (const [index, kind] of missing.entries()) {
@@ -72,7 +72,11 @@ export async function startSharedServers({
 
   const required = [...(named ?? []), ...(process.env.CI === 'true' ? REQUIRED_IN_CI : [])];
   const failures = [...skipped].filter(([kind]) => required.includes(kind));
-  if (failures.length === 0) return { skipped, stop };
+  const rootFailure = await root;
+  if (failures.length === 0 && !rootFailure) return { skipped, stop };
   await stop();
-  throw new Error(failures.map(([kind, reason]) => `The ${kind} server is required: ${reason}`).join('\n'));
+  throw (
+    rootFailure ??
+    new Error(failures.map(([kind, reason]) => `The ${kind} server is required: ${reason}`).join('\n'))
+  );
 }
