@@ -87,6 +87,8 @@ export interface Syntax {
   literal(value: Value, type: ColumnType): string;
   /** The column type that holds every value of `type`. With `key`, one that a primary key accepts. */
   typeName(type: ColumnType, key: boolean): string;
+  /** Whether ORDER BY takes a column of this scalar type. It does, unless this says otherwise. */
+  isSortable?(type: ColumnType): boolean;
   /** Keeps the first rows of a query that starts with SELECT and has an ORDER BY. */
   limit(select: string, rows: number): string;
   /** A bucket from 0 to `count - 1` for a value that is not null: the same for equal values, for ever. */

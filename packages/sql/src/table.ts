@@ -19,8 +19,8 @@ export interface Table extends TableName {
   readonly hasSideEffects: boolean;
   /** Names match whatever their case, as where unquoted names fold to upper case. */
   readonly foldsCase?: boolean;
-  /** The rights that the role is known to lack. */
-  readonly deniedRights?: readonly ('SELECT' | 'INSERT' | 'UPDATE' | 'DELETE')[];
+  /** The rights that the role is known to lack. `CREATE` is that of making tables in the same schema. */
+  readonly deniedRights?: readonly ('SELECT' | 'INSERT' | 'UPDATE' | 'DELETE' | 'CREATE')[];
   /** Changes whenever its columns do. Needed where rows are sent in a form that the server cannot check. */
   readonly layout?: string;
   /** Changes when it is recreated or truncated. */

@@ -40,7 +40,11 @@ export function watchForSilence(
   };
 }
 
-async function isServed(database: Database, log: Logger, ask: (probe: Connection) => Promise<boolean>): Promise<boolean> {
+async function isServed(
+  database: Database,
+  log: Logger,
+  ask: (probe: Connection) => Promise<boolean>,
+): Promise<boolean> {
   let probe: Connection | undefined;
   let timer: NodeJS.Timeout | undefined;
   try {

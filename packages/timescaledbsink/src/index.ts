@@ -1,1 +1,8 @@
-export {};
+export {
+  type RejectedRecord,
+  RejectedRecordsError,
+  type TableSink,
+  type WriteCounts,
+} from '@rowline/jdbcsink';
+export type { TimescaleDbSinkOptions } from './options';
+export { timescaleDbSink, timescaleDbSinkNode } from './timescaledb-sink';

@@ -48,7 +48,8 @@ const TABLE = `SELECT json_build_object(
       AND tgrelid = ANY (ARRAY(SELECT relid::oid FROM pg_partition_tree(c.oid)) || c.oid))
     OR EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND confrelid = c.oid),
   'hasChecks', c.relchecks > 0 OR c.relkind = 'p' OR c.relrowsecurity,
-  'deniedRights', ARRAY(SELECT r FROM unnest('{SELECT,INSERT,UPDATE,DELETE}'::text[]) r WHERE NOT CASE r
+  'deniedRights', ARRAY(SELECT r FROM unnest('{SELECT,INSERT,UPDATE,DELETE,CREATE}'::text[]) r WHERE NOT CASE r
+    WHEN 'CREATE' THEN has_schema_privilege(n.oid, r)
     WHEN 'DELETE' THEN has_table_privilege(c.oid, r) ELSE has_any_column_privilege(c.oid, r) END),
   'indexes', ARRAY(SELECT json_build_object('numbers', (indkey::int2[])[0:indnkeyatts - 1],
       'isKey', indisunique AND indimmediate AND indpred IS NULL AND indexprs IS NULL)

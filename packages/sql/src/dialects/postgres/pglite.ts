@@ -25,6 +25,9 @@ export const dialect: Dialect<PostgresConnection> = {
     };
   },
 
+  // A connection that held a snapshot open would keep every other from its turn.
+  reader: { ...postgres.reader, shareSnapshot: undefined },
+
   // PGlite answers each message at once, so it cannot wait for the data of a COPY.
   writer: async (connection, target) => new PostgresWriter(connection, target, false),
 

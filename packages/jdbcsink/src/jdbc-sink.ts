@@ -1,0 +1,17 @@
+import { type NodeDefinition, parseOptions } from '@rowline/core';
+import { type JdbcSinkOptions, jdbcSinkOptions } from './options';
+import { type TableSink, tableSink } from './table-sink';
+
+/** A sink for a table of any supported database. It connects at its first write. */
+export function jdbcSink({ onReject, logger, baseDir, ...options }: JdbcSinkOptions): TableSink {
+  return tableSink({ ...parseOptions('jdbcsink', jdbcSinkOptions, options), onReject, logger, baseDir });
+}
+
+export const jdbcSinkNode: NodeDefinition<typeof jdbcSinkOptions> = {
+  command: 'jdbcsink',
+  role: 'sink',
+  description:
+    'Writes records to a table of PostgreSQL, MySQL, MariaDB, SQL Server or Oracle, in atomic batches.',
+  options: jdbcSinkOptions,
+  create: (options, { baseDir }) => jdbcSink({ ...options, baseDir }),
+};

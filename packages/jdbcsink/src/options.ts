@@ -1,0 +1,104 @@
+import { isTimeZone, type Logger } from '@rowline/core';
+import { columnList, connectionOptions } from '@rowline/sql';
+import { z } from 'zod';
+
+/** The options that `jdbcsink` and the sinks built on it share. */
+export const tableSinkOptions = {
+  ...connectionOptions,
+  tableName: z.string().min(1).describe('The target table. Dots, quotes and spaces are part of the name.'),
+  schemaName: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The table's schema. The connection's default unless given."),
+  writeMode: z
+    .enum(['INSERT', 'UPSERT', 'INSERT_IGNORE'])
+    .default('INSERT')
+    .describe(
+      '`INSERT` adds every record. `UPSERT` updates the row with the same key, or adds one. `INSERT_IGNORE` skips and counts records whose key exists.',
+    ),
+  upsertKeyColumns: columnList
+    .optional()
+    .describe("The columns of one of the table's unique keys, as a list or separated by commas."),
+  batchSize: z
+    .int()
+    .positive()
+    .optional()
+    .describe(
+      'The most rows in a transaction. Unset, batches hold 1,000 rows, and several commit together when there is a backlog.',
+    ),
+  onRowError: z
+    .enum(['STOP', 'REJECT_ROW'])
+    .default('STOP')
+    .describe(
+      'For a row that the table cannot take. `STOP` rolls its batch back and fails. `REJECT_ROW` makes it a dead letter and writes the rest.',
+    ),
+  delivery: z
+    .enum(['EXACTLY_ONCE', 'AT_LEAST_ONCE'])
+    .default('EXACTLY_ONCE')
+    .describe(
+      '`AT_LEAST_ONCE` lets a streaming INSERT run without a checkpoint table in the target, and repeat rows after a crash.',
+    ),
+  timeZone: z
+    .string()
+    .refine(isTimeZone, 'must name an IANA time zone, such as Europe/Paris')
+    .optional()
+    .describe(
+      'The zone of the zone-less side, between a time with a zone and one without. UTC unless given.',
+    ),
+  zeroDates: z
+    .enum(['REJECT', 'NULL'])
+    .default('REJECT')
+    .describe(
+      'For a MySQL zero date that the column cannot hold. `REJECT` makes it a bad row; `NULL` writes NULL.',
+    ),
+};
+
+export const jdbcSinkOptions = z
+  .strictObject({
+    ...tableSinkOptions,
+    upsertKeyColumns: tableSinkOptions.upsertKeyColumns.describe(
+      `${tableSinkOptions.upsertKeyColumns.description} UPSERT takes the primary key unless given.`,
+    ),
+    createTable: z
+      .boolean()
+      .default(false)
+      .describe(
+        "Create a missing table from the source's column types, with the upsert key as its primary key.",
+      ),
+    addColumns: z.boolean().default(false).describe('Add a nullable column for each field that has none.'),
+    ignoreUnknownFields: z
+      .boolean()
+      .default(false)
+      .describe('Leave out fields that have no column, instead of treating their records as bad rows.'),
+    keepIdentity: z
+      .boolean()
+      .default(false)
+      .describe("Write the records' own values into identity columns, and move the sequences past them."),
+  })
+  .refine(
+    ({ createTable, writeMode, upsertKeyColumns }) =>
+      !createTable || writeMode === 'INSERT' || upsertKeyColumns,
+    {
+      path: ['upsertKeyColumns'],
+      message: 'is required for createTable to give the table a key',
+    },
+  );
+
+export interface RejectedRecord {
+  readonly record: object;
+  readonly error: string;
+  readonly column?: string;
+}
+
+/** What a program can give a sink besides the options of a DAG file. */
+export interface SinkHooks {
+  /** Gets each record that `write` refused, once the others have committed. Without it, `write` throws. */
+  readonly onReject?: (rejected: RejectedRecord) => void | Promise<void>;
+  /** For `write` and `stream.pipeline`. A runner brings its own. */
+  readonly logger?: Logger;
+  /** Where a dialect module is looked for. The working directory unless given. */
+  readonly baseDir?: string;
+}
+
+export type JdbcSinkOptions = z.input<typeof jdbcSinkOptions> & SinkHooks;

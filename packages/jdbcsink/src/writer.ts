@@ -1,0 +1,174 @@
+import {
+  type Batch,
+  isRowlineError,
+  type NodeContext,
+  quoted,
+  type SinkWriter,
+  type StateRequest,
+  type TargetState,
+  type WriteOptions,
+  type WriteResult,
+} from '@rowline/core';
+import { type Database, openDatabase } from '@rowline/sql';
+import type { TableEncoder } from './encoder';
+import { fillTransaction, withoutTable } from './fill';
+import { TargetLink } from './link';
+import { LostCommit } from './lost-commit';
+import { RejectList } from './reject-list';
+import type { SinkSettings } from './settings';
+import { Transaction } from './transaction';
+
+/** Writes batches to one table, a transaction at a time, and never leaves the outcome of one to a guess. */
+export class TableSinkWriter implements SinkWriter {
+  readonly #database: Database;
+  readonly #settings: SinkSettings;
+  readonly #context: NodeContext;
+  #link: TargetLink;
+  #rowsBefore = 0;
+  #expectsBadRows = false;
+  #identityLags = false;
+  #hasLoggedZone = false;
+
+  private constructor(database: Database, link: TargetLink, settings: SinkSettings, context: NodeContext) {
+    this.#database = database;
+    this.#link = link;
+    this.#settings = settings;
+    this.#context = context;
+  }
+
+  static async open(settings: SinkSettings, context: NodeContext): Promise<TableSinkWriter> {
+    const database = await openDatabase(settings);
+    return new TableSinkWriter(
+      database,
+      await TargetLink.open(database, settings, context, true),
+      settings,
+      context,
+    );
+  }
+
+  prepare(batch: Batch): void {
+    try {
+      this.#link.encoder?.encode(batch.data);
+    } catch {
+      // `write` meets the same error, and can report it.
+    }
+  }
+
+  async write(batches: readonly Batch[], options: WriteOptions): Promise<WriteResult> {
+    const outcome = await this.#commit(batches, options);
+    const result =
+      outcome instanceof LostCommit
+        ? await outcome.settle(this.#settings, this.#context, options.checkpoint, {
+            connect: () => this.#connected(),
+            writeAgain: () => this.#commit(batches, options),
+          })
+        : outcome;
+    this.#rowsBefore += result.written + result.skipped + result.rejected;
+    this.#identityLags = this.#settings.keepIdentity ?? false;
+    // The rows are committed, so this must not fail the write. `finish` tries again, and does fail.
+    await this.finish().catch((error) => this.#context.log.warn({}, `${error.message}`));
+    return result;
+  }
+
+  async state(request: StateRequest): Promise<TargetState> {
+    await (await this.#connected()).state.require(request);
+    return {
+      checkpoints: async (job) => (await this.#connected()).state.checkpoints(job),
+      deleteCheckpoint: async (key) => (await this.#connected()).state.deleteCheckpoint(key),
+      deadLetters: async (job, afterId) => (await this.#connected()).state.deadLetters(job, afterId),
+      inspectTarget: async () => (await this.#connected()).inspect(),
+    };
+  }
+
+  async finish(): Promise<void> {
+    if (!this.#identityLags) return;
+    const { session, encoder } = await this.#connected();
+    const table = encoder?.target.table;
+    if (table?.columns.some((column) => column.identity)) {
+      await session.run(async (connection) => session.dialect.catalogue.advanceIdentity?.(connection, table));
+    }
+    this.#identityLags = false;
+  }
+
+  close(): Promise<void> {
+    return this.#link.session.close();
+  }
+
+  async #connected(): Promise<TargetLink> {
+    if (!this.#link.session.isOpen)
+      this.#link = await TargetLink.open(this.#database, this.#settings, this.#context, false);
+    return this.#link;
+  }
+
+  /** Tries the fast way first. Before it blames a row, it makes sure that it knows the table as it now is. */
+  async #commit(batches: readonly Batch[], options: WriteOptions): Promise<WriteResult | LostCommit> {
+    const link = await this.#connected();
+    let isolates = this.#expectsBadRows;
+    let isFresh = false;
+    for (;;) {
+      const encoder = await link.fit(batches);
+      if (!encoder && !options.checkpoint) return withoutTable(batches, options);
+      const refusals = batches.reduce(
+        (sum, { data }) => sum + (encoder?.encode(data).refusals.length ?? 0),
+        0,
+      );
+      if (refusals > 0 && !isFresh) {
+        isFresh = true;
+        if (await link.reload()) continue;
+      }
+      if (encoder) this.#logZoneChanges(encoder, batches);
+      const stops = this.#settings.onRowError === 'STOP' && !options.isolateRows;
+      const rejects = new RejectList(batches, this.#settings, stops, this.#rowsBefore);
+      const transaction = new Transaction(
+        link.session,
+        encoder?.target.table ?? (await link.state.anyTable()),
+      );
+      let result: WriteResult;
+      try {
+        const { layout } = await transaction.begin();
+        if (encoder && layout !== encoder.target.table.layout) {
+          await transaction.rollback();
+          await link.reload();
+          continue;
+        }
+        result = await fillTransaction({ transaction, link, batches, options, rejects, isolates });
+      } catch (error) {
+        await transaction.rollback();
+        if (!isRowlineError(error, 'row') && !isRowlineError(error, 'fatal')) throw error;
+        const hasChanged = !isFresh && (await link.reload());
+        isFresh = true;
+        if (hasChanged) continue;
+        if (error.kind !== 'row' || error.code === 'BAD_ROW' || isolates) throw error;
+        isolates = true;
+        continue;
+      }
+      try {
+        await transaction.commit();
+      } catch (error) {
+        if (!link.session.isOpen) return new LostCommit(error, transaction.id, result);
+        await transaction.rollback();
+        // A deferred constraint.
+        if (!isRowlineError(error, 'row') || isolates) throw error;
+        isolates = true;
+        continue;
+      }
+      const wasExpected = this.#expectsBadRows;
+      this.#expectsBadRows = result.rejected > refusals;
+      // A failure that no single row causes is a key that came twice.
+      if (isolates && !wasExpected && !this.#expectsBadRows) encoder?.expectRepeatedKeys();
+      return result;
+    }
+  }
+
+  #logZoneChanges(encoder: TableEncoder, batches: readonly Batch[]): void {
+    const columns = batches[0] ? encoder.mappingOf(batches[0].data.columns).zoneChanges : [];
+    if (this.#hasLoggedZone || columns.length === 0) return;
+    this.#hasLoggedZone = true;
+    const { timeZone = 'UTC' } = this.#settings;
+    const names = columns.map((name) => quoted(name)).join(', ');
+    this.#context.log.info(
+      { columns, timeZone },
+      `for ${names}, times without a zone are taken as ${timeZone}; timeZone changes that`,
+    );
+  }
+}

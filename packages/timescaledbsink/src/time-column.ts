@@ -1,0 +1,95 @@
+import {
+  badValue,
+  type ColumnType,
+  type Converter,
+  cellText,
+  daysFromCivil,
+  floatText,
+  formatTimestamp,
+  isExactNumber,
+  isTemporal,
+  plainDecimal,
+  quoted,
+  respellNumber,
+  SECONDS_PER_DAY,
+  type Value,
+} from '@rowline/core';
+import type { TimescaleSettings } from './options';
+
+type TimeUnit = TimescaleSettings['timeUnit'];
+
+/** How many digits of a count in each unit lie below the second. */
+const FRACTION_DIGITS = { SECONDS: 0, MILLISECONDS: 3, MICROSECONDS: 6, NANOSECONDS: 9 } as const;
+const FIRST_SECOND = daysFromCivil(1, 1, 1) * SECONDS_PER_DAY;
+const END_SECOND = daysFromCivil(10_000, 1, 1) * SECONDS_PER_DAY;
+const NUMERIC_TEXT = /^\s*[+-]?\d[\d.,]*(?:[eE][+-]?\d+)?\s*$/;
+const DOTTED_DATE = /^\s*\d{1,4}\.\d{1,2}\.\d{1,4}\s*$/;
+
+/** Converts the time column: a number is a count of `unit` since 1970, and anything else goes the usual way. */
+export function timeConverter(
+  from: ColumnType,
+  unit: TimeUnit,
+  standard: (from: ColumnType) => Converter | undefined,
+): Converter | undefined {
+  if (isTemporal(from)) return standard(from);
+  const fromInstant = standard({ kind: 'timestamptz' }) ?? ((cell: Value) => cell);
+  const fromText = standard(from) as Converter;
+  const fromCount = (count: number | string): Value => fromInstant(instantOfCount(count, unit));
+
+  return (cell) => {
+    if (typeof cell === 'number') return fromCount(cell);
+    if (typeof cell === 'bigint' || isExactNumber(cell) || from.kind === 'decimal')
+      return fromCount(`${cell}`);
+    if (typeof cell !== 'string' && !(cell instanceof Date)) {
+      const type = typeof cell === 'boolean' ? 'a boolean' : 'an object or array';
+      throw badValue(
+        `a time must be a number or an ISO 8601 string, and ${quoted(cellText(cell, from))} is ${type}`,
+      );
+    }
+    if (typeof cell === 'string' && NUMERIC_TEXT.test(cell) && !DOTTED_DATE.test(cell)) {
+      if (from.kind !== 'spelled')
+        throw badValue(`${quoted(cell)} is a string of digits; give a number, or an ISO 8601 string`);
+      if (!unit) throw badValue(`${quoted(cell)} is a number with no unit; set timeUnit`);
+      return fromCount(respellNumber(cell, from));
+    }
+    const time = fromText(cell);
+    if (typeof time === 'string' && (!/^\d{4}-/.test(time) || time.startsWith('0000')))
+      throw outsideYears(cellText(cell, from));
+    return time;
+  };
+}
+
+function outsideYears(text: string, hint = ''): Error {
+  return badValue(`${quoted(text)} is outside the years 1 to 9999${hint}`);
+}
+
+function instantOfCount(count: number | string, unit: TimeUnit): string {
+  const digits = FRACTION_DIGITS[unit ?? 'MILLISECONDS'];
+  let seconds: number;
+  let nanos: number;
+  if (typeof count === 'number' && Number.isSafeInteger(count)) {
+    const perSecond = 10 ** digits;
+    const rest = ((count % perSecond) + perSecond) % perSecond;
+    seconds = (count - rest) / perSecond;
+    nanos = rest * (1e9 / perSecond);
+  } else [seconds, nanos] = splitExactly(typeof count === 'number' ? floatText(count) : count, digits);
+  if (!(seconds >= FIRST_SECOND && seconds < END_SECOND)) {
+    throw outsideYears(`${count}`, ` as ${unit ?? 'MILLISECONDS'}; is timeUnit right?`);
+  }
+  if (!unit && seconds >= 1e6 && seconds < 1e7) {
+    throw badValue(
+      `${count} looks like seconds, and as milliseconds it is in 1970; set timeUnit to say which`,
+    );
+  }
+  return `${formatTimestamp(seconds, nanos | 0)}Z`;
+}
+
+/** Works on the digits, because a double holds neither nanoseconds since 1970 nor most fractions. */
+function splitExactly(text: string, digits: number): [seconds: number, nanos: number] {
+  const plain = plainDecimal(text);
+  const [whole = '', fraction = ''] = plain.replace('-', '').split('.');
+  const totalNanos = (whole + fraction.padEnd(9, '0').slice(0, 9 - digits)).padStart(10, '0');
+  const [seconds, nanos] = [Number(totalNanos.slice(0, -9)), Number(totalNanos.slice(-9))];
+  if (plain[0] !== '-') return [seconds, nanos];
+  return nanos === 0 ? [-seconds, 0] : [-seconds - 1, 1e9 - nanos];
+}

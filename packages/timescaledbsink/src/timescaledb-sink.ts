@@ -1,0 +1,34 @@
+import { type NodeDefinition, parseOptions } from '@rowline/core';
+import { type TableSink, tableSink } from '@rowline/jdbcsink';
+import { checkHypertable, prepareHypertable } from './hypertable';
+import { type TimescaleDbSinkOptions, timescaleDbSinkOptions } from './options';
+import { timeConverter } from './time-column';
+
+/** A sink for a TimescaleDB hypertable. It connects at its first write. */
+export function timescaleDbSink({
+  onReject,
+  logger,
+  baseDir: _,
+  ...options
+}: TimescaleDbSinkOptions): TableSink {
+  const settings = parseOptions('timescaledbsink', timescaleDbSinkOptions, options);
+  return tableSink({
+    ...settings,
+    onReject,
+    logger,
+    extension: {
+      requiredColumn: settings.timeColumn,
+      converter: (from, standard) => timeConverter(from, settings.timeUnit, standard),
+      prepare: (session, table, context) => prepareHypertable(session, table, settings, context),
+      check: (session, table) => checkHypertable(session, table, settings),
+    },
+  });
+}
+
+export const timescaleDbSinkNode: NodeDefinition<typeof timescaleDbSinkOptions> = {
+  command: 'timescaledbsink',
+  role: 'sink',
+  description: 'Writes records to a TimescaleDB hypertable, with their times exact to the microsecond.',
+  options: timescaleDbSinkOptions,
+  create: (options) => timescaleDbSink(options),
+};
