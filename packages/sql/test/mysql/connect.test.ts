@@ -62,6 +62,20 @@ onEachServer((test) => {
     await session.close();
   });
 
+  it('ends the session of a connection that was given up', async () => {
+    await test.db.query('CREATE TABLE locked (id INT PRIMARY KEY)');
+    const [lost, next] = [await test.open(), await test.open()];
+    await lost.query('BEGIN');
+    await lost.query('INSERT INTO locked VALUES (1)');
+    await lost.run((other) =>
+      next.run(async (connection) => {
+        expect(await connection.isServing(other)).toBe(false);
+        await connection.evict(other);
+      }),
+    );
+    expect((await next.query('INSERT INTO locked VALUES (1)')).affected).toBe(1);
+  });
+
   it('does not retry a wrong password', async () => {
     const wrong = { ...test.db.credentials, password: 'wrong' };
     await expect(test.open('sslMode=REQUIRED', wrong)).rejects.toMatchObject({ kind: 'fatal' });

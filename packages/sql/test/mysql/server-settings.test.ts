@@ -68,13 +68,17 @@ describe.skipIf(!canStartServers())('a MariaDB with awkward settings', () => {
 
   it('keeps within max_allowed_packet, and carries on when local_infile is turned off', async () => {
     await test.db.query('CREATE TABLE wide (s LONGTEXT)');
-    const write = await writerFor(await test.open(), 'wide');
+    const write = await writerFor(await test.open('useBulkStmtsForInserts=false'), 'wide');
     const rows = times(100, () => ['日'.repeat(3000)]);
     await write(['s'], rows);
     await test.db.query('SET GLOBAL local_infile = 0');
     await write(['s'], rows);
     await expect(write(['s'], [['x'.repeat(300_000)]])).rejects.toMatchObject({ kind: 'row' });
-    await (await writerFor(await test.open(), 'wide'))(['s'], rows);
+    const bulk = await writerFor(await test.open(), 'wide');
+    await expect(bulk(['s'], [...rows, ['x'.repeat(300_000)]])).rejects.toMatchObject({
+      details: { row: 100 },
+    });
+    await bulk(['s'], rows);
     expect(await test.db.rows('SELECT COUNT(*), MIN(CHAR_LENGTH(s)) FROM wide')).toEqual([['300', '3000']]);
   });
 

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { onEachServer, readRows, times, writerFor } from './harness';
 
 const UPSERT = { mode: 'UPSERT', key: ['id'] };
+const NO_BULK = 'useBulkStmtsForInserts=false';
 const IGNORE = { mode: 'INSERT_IGNORE', key: ['id'] };
 
 onEachServer((test, kind) => {
@@ -13,25 +14,30 @@ onEachServer((test, kind) => {
   async function table(columns, target = {}, properties = '') {
     const name = `t${tables++}`;
     await test.db.query(`CREATE TABLE ${name} (${columns})`);
-    const session = await test.open(`${lax}&${properties}`);
+    const session = await test.open(
+      `${lax},time_zone='%2B00:00'&${properties}`.replace('%2B', kind === 'mysql' ? '%2B' : '+'),
+    );
     const write = await writerFor(session, name, target);
-    const loads = async () => (await session.query("SHOW SESSION STATUS LIKE 'Com_load'")).rows[0][1];
+    const counter = async (what) => (await session.query(`SHOW SESSION STATUS LIKE '${what}'`)).rows[0][1];
     return {
       name,
       write,
-      loads,
+      counter,
       rows: (what = '*') => readRows(session, `SELECT ${what} FROM ${name} ORDER BY 1`),
     };
   }
 
   describe.each([
-    ['LOAD DATA', {}, ''],
-    ['INSERT', {}, 'allowLoadLocalInfile=false'],
-    ['UPSERT', UPSERT, ''],
-    ['INSERT_IGNORE', IGNORE, ''],
+    ['the fastest INSERT', {}, ''],
+    ['the fastest UPSERT', UPSERT, ''],
+    ['the fastest INSERT_IGNORE', IGNORE, ''],
+    ['LOAD DATA', {}, NO_BULK],
+    ['INSERT', {}, `${NO_BULK}&allowLoadLocalInfile=false`],
+    ['UPSERT', UPSERT, NO_BULK],
+    ['INSERT_IGNORE', IGNORE, NO_BULK],
   ])('%s', (way, target, properties) => {
     it('keeps any text, and 0 in an AUTO_INCREMENT column', async () => {
-      const { write, rows, loads } = await table(
+      const { write, rows, counter } = await table(
         'id INT AUTO_INCREMENT PRIMARY KEY, s TEXT',
         target,
         properties,
@@ -42,7 +48,10 @@ onEachServer((test, kind) => {
       await write(['id', 's'], written);
       expect(await rows()).toEqual(written);
       const [[allowed]] = await test.db.rows('SELECT @@local_infile');
-      expect(await loads()).toBe(way === 'LOAD DATA' ? allowed : '0');
+      const isBulk = kind === 'mariadb' && properties === '';
+      const isLoaded = !isBulk && (way === 'LOAD DATA' || way === 'the fastest INSERT');
+      expect(await counter('Com_load')).toBe(isLoaded ? allowed : '0');
+      expect(await counter('Com_stmt_prepare')).toBe(isBulk ? '2' : '1');
     });
 
     it('refuses what a strict INSERT would, and names the row', async () => {
@@ -96,13 +105,13 @@ onEachServer((test, kind) => {
   });
 
   it('loads empty lines, and refuses a repeated key', async () => {
-    const texts = await table('s VARCHAR(3)');
+    const texts = await table('s VARCHAR(3)', {}, NO_BULK);
     await texts.write(
       ['s'],
       times(60, () => ['']),
     );
     expect(await texts.rows()).toEqual(times(60, () => ['']));
-    const keyed = await table('id INT PRIMARY KEY');
+    const keyed = await table('id INT PRIMARY KEY', {}, NO_BULK);
     await expect(
       keyed.write(
         ['id'],
@@ -132,6 +141,36 @@ onEachServer((test, kind) => {
       [73, 7],
       [74, null],
     ]);
+  });
+
+  it.each(['', NO_BULK])(
+    'mixes values, NULLs and computed defaults in one statement (%s)',
+    async (properties) => {
+      const { write, rows } = await table(
+        "id INT, n INT DEFAULT (id * 2), s TEXT DEFAULT ('d'), b BLOB",
+        {},
+        properties,
+      );
+      const cells = [
+        [5, 'é'.repeat(84), Buffer.alloc(251, 1)],
+        [undefined, undefined, undefined],
+        [null, null, null],
+      ];
+      await write(
+        ['id', 'n', 's', 'b'],
+        times(90, (id) => [id, ...cells[id % 3]]),
+      );
+      expect(await rows()).toEqual(
+        times(90, (id) => (id % 3 === 1 ? [id, id * 2, 'd', null] : [id, ...cells[id % 3]])),
+      );
+    },
+  );
+
+  it('keeps few prepared statements, however many shapes it writes', async () => {
+    const names = times(40, (at) => `c${at}`);
+    const { write, counter } = await table(names.map((name) => `${name} INT`).join());
+    for (const name of names) await write([name], [[1]]);
+    expect((await counter('Com_stmt_prepare')) - (await counter('Com_stmt_close'))).toBeLessThanOrEqual(16);
   });
 
   it('refuses a table that cannot roll back, also behind a view', async () => {
@@ -191,6 +230,19 @@ onEachServer((test, kind) => {
 
   it('upserts partial records past NOT NULL and CHECK', async () => {
     const required = await table('id INT PRIMARY KEY, a INT NOT NULL, b INT', UPSERT);
+    const defaulted = await table('id INT PRIMARY KEY, a INT DEFAULT 0, b INT', UPSERT);
+    await defaulted.write(['id', 'a'], [[1, 9]]);
+    await defaulted.write(
+      ['id', 'b'],
+      [
+        [1, 2],
+        [2, 2],
+      ],
+    );
+    expect(await defaulted.rows()).toEqual([
+      [1, 9, 2],
+      [2, 0, 2],
+    ]);
     const checked = await table('id INT PRIMARY KEY, a INT DEFAULT 0, b INT, CHECK (a > b)', UPSERT);
     for (const { write, rows } of [required, checked]) {
       await write(['id', 'a', 'b'], [[1, 9, 1]]);

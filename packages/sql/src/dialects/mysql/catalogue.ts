@@ -20,6 +20,8 @@ export interface MysqlTable extends Table {
   readonly columns: readonly MysqlColumn[];
   /** Counting those that `uniqueKeys` leaves out: over a prefix or an expression, or hidden from the role. */
   readonly hasOneUniqueIndex: boolean;
+  /** A CHECK or a computed column may refuse one value because of another. */
+  readonly mayHaveChecks: boolean;
 }
 
 type Lookup = (sql: string) => Promise<readonly (readonly (string | null)[])[]>;
@@ -49,6 +51,7 @@ async function table(connection: MysqlConnection, wanted: TableName): Promise<My
     columns,
     uniqueKeys: unique.filter((index) => index.whole).map((index) => index.columns),
     hasOneUniqueIndex: unique.length === 1 && definition !== undefined,
+    mayHaveChecks: !definition || /CHECK \((?!json_valid)|GENERATED ALWAYS/.test(definition),
     indexedColumns: indexes.flatMap((index) => index.columns.slice(0, 1)),
     isView: kind === 'VIEW',
     hasSideEffects: await hasSideEffects(lookup),

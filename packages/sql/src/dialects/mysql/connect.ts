@@ -1,8 +1,9 @@
 import { connect as connectSocket, isIP } from 'node:net';
 import { isRowlineError, type Logger, RowlineError } from '@rowline/core';
-import type { Connection as Driver, SslOptions } from 'mysql2';
+import type { SslOptions } from 'mysql2';
 import type { Credentials, Endpoint } from '../../dialect';
 import { loadDriver } from '../../driver';
+import { askForBulk } from './bulk';
 import { MysqlConnection } from './connection';
 import { classify } from './errors';
 import { type HostSettings, hostSettings } from './settings';
@@ -56,11 +57,10 @@ async function connectToAny(
 }
 
 async function openSession(host: HostSettings, database: string): Promise<MysqlConnection> {
-  const driver = await logIn(host, database, await sslOptions(host)).catch((error) => {
+  const connection = await logIn(host, database, await sslOptions(host)).catch((error) => {
     if (host.tls.mode !== 'preferred' || error.code !== 'HANDSHAKE_NO_SSL_SUPPORT') throw error;
     return logIn(host, database, undefined);
   });
-  const connection = new MysqlConnection(driver);
   const timer = setTimeout(() => connection.destroy(), host.connectTimeoutMs);
   try {
     await connection.start(host);
@@ -82,7 +82,11 @@ async function sslOptions({ tls }: HostSettings): Promise<SslOptions | undefined
   };
 }
 
-async function logIn(host: HostSettings, database: string, ssl: SslOptions | undefined): Promise<Driver> {
+async function logIn(
+  host: HostSettings,
+  database: string,
+  ssl: SslOptions | undefined,
+): Promise<MysqlConnection> {
   const { default: mysql } = await loadDriver('mysql2', () => import('mysql2'));
   const serverPublicKey = await host.serverKey();
   const socket = host.socketPath
@@ -117,8 +121,9 @@ async function logIn(host: HostSettings, database: string, ssl: SslOptions | und
       // Compiling a parser costs more than it saves on the small results that go through one.
       disableEval: true,
     });
+    const takesBulk = askForBulk(driver, socket);
     await new Promise((resolve, reject) => driver.on('connect', resolve).on('error', reject));
-    return driver;
+    return new MysqlConnection(driver, host.allowsBulk && takesBulk());
   } catch (error) {
     socket.destroy();
     if ((error as NodeJS.ErrnoException).code !== 'PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED') throw error;

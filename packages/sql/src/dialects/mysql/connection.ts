@@ -1,13 +1,17 @@
 import type { Socket } from 'node:net';
 import { Readable } from 'node:stream';
-import type { Connection as Driver, QueryOptions, ResultSetHeader } from 'mysql2';
+import type { Connection as Driver, ResultSetHeader } from 'mysql2';
 import type { Connection, Parameter, QueryResult } from '../../dialect';
+import { bulkHeader, sendBulk } from './bulk';
+import type { MysqlColumn } from './catalogue';
 import { connectionLost } from './errors';
 import type { HostSettings } from './settings';
 import { EMPTY_TEXT, hasInstantLiteral } from './syntax';
+import type { Field } from './types';
 import { SessionZone } from './zone';
 
 const IN_TRANSACTION = 1;
+const MOST_STATEMENTS = 16;
 const FILE_PACKET_BYTES = 256 * 1024;
 
 /** Overrides what a server's own defaults could do to results, transactions and error texts. */
@@ -16,13 +20,16 @@ const SESSION = `SET NAMES utf8mb4, SESSION autocommit = 1, completion_type = 'N
   default_storage_engine = InnoDB, net_read_timeout = 600, net_write_timeout = 86400`;
 
 const SERVER = `SELECT VERSION(), DATABASE(), @@sql_mode, @@max_allowed_packet, @@max_error_count, @@local_infile,
-  @@read_only, @@log_bin AND @@binlog_format = 'STATEMENT', @@time_zone, @@system_time_zone`;
+  @@read_only, @@log_bin AND @@binlog_format = 'STATEMENT', @@time_zone, @@system_time_zone,
+  (SELECT HOST FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID())`;
 
 export interface Server {
   readonly isMariadb: boolean;
   /** 110803 for 11.8.3. */
   readonly version: number;
   readonly database: string | undefined;
+  /** This connection's address and port, as the server sees them. */
+  readonly client: string;
   /** The session's `sql_mode` at its start. */
   readonly modes: readonly string[];
   readonly packetBytes: number;
@@ -34,19 +41,31 @@ export interface Server {
   readonly isolation: string;
 }
 
+export interface Statement {
+  readonly id: number;
+  readonly columns: readonly Field[];
+  execute(parameters: []): unknown;
+  close(): void;
+}
+
 type TextRows = (string | null)[][];
 
 export class MysqlConnection implements Connection {
   readonly driver: Driver;
+  /** The server has MariaDB's bulk command. */
+  readonly takesBulk: boolean;
   server!: Server;
   zone!: SessionZone;
   /** Unknown after an error, which may have ended the transaction. */
   #inTransaction: boolean | undefined = false;
   #failure: Error | undefined;
   readonly #waiting = new Set<(error: Error) => void>();
+  /** Prepared statements by their SQL, the one used longest ago first. */
+  readonly #statements = new Map<string, Statement>();
 
-  constructor(driver: Driver) {
+  constructor(driver: Driver, takesBulk: boolean) {
     this.driver = driver;
+    this.takesBulk = takesBulk;
     driver.on('error', (error) => this.#fail(error));
     this.#socket.on('close', () => this.#fail(connectionLost()));
   }
@@ -61,13 +80,25 @@ export class MysqlConnection implements Connection {
     if (host.timeZone) await this.query('SET time_zone = ?', [host.timeZone]);
     await this.run(SESSION);
     const [row = []] = (await this.query(SERVER)).rows;
-    const [version, database, modes, packet, warnings, infile, readOnly, logsStatements, zone, systemZone] =
-      row;
+    const [
+      version,
+      database,
+      modes,
+      packet,
+      warnings,
+      infile,
+      readOnly,
+      logsStatements,
+      zone,
+      systemZone,
+      client,
+    ] = row;
     const [major = 0, minor = 0, patch = 0] = (version?.match(/\d+/g) ?? []).map(Number);
     this.server = {
       isMariadb: /mariadb/i.test(version ?? ''),
       version: major * 10_000 + minor * 100 + patch,
       database: database ?? undefined,
+      client: client ?? '',
       modes: modes?.split(',') ?? [],
       packetBytes: Number(packet),
       keptWarnings: Number(warnings),
@@ -86,7 +117,7 @@ export class MysqlConnection implements Connection {
   async query(sql: string, parameters: readonly Parameter[] = []): Promise<QueryResult> {
     if (hasInstantLiteral(sql)) await this.zone.pin();
     const values = parameters.map((value) => (value === '' ? { toSqlString: () => EMPTY_TEXT } : value));
-    const result = await this.#send({ sql, values });
+    const result = await this.#send((answer) => this.driver.query({ sql, values }, answer));
     return Array.isArray(result)
       ? { rows: result, affected: 0 }
       : { rows: [], affected: Number(result.affectedRows) };
@@ -95,7 +126,34 @@ export class MysqlConnection implements Connection {
   /** For a statement with no result. `file` is all that the server gets, whatever file it names. */
   async run(sql: string, file?: readonly Buffer[]): Promise<ResultSetHeader> {
     const infileStreamFactory = file && (() => Readable.from(this.#packets(file)));
-    return (await this.#send({ sql, infileStreamFactory })) as ResultSetHeader;
+    return (await this.#send((answer) =>
+      this.driver.query({ sql, infileStreamFactory }, answer),
+    )) as ResultSetHeader;
+  }
+
+  /** Runs a statement that has a parameter for each column, once for each row in `rows`. */
+  async runBulk(
+    sql: string,
+    columns: readonly MysqlColumn[],
+    rows: readonly Buffer[],
+  ): Promise<ResultSetHeader> {
+    const statement = this.#statements.get(sql) ?? (await this.prepare(sql));
+    this.#statements.delete(sql);
+    this.#statements.set(sql, statement);
+    for (const [oldSql, old] of [...this.#statements].slice(0, -MOST_STATEMENTS)) {
+      this.#statements.delete(oldSql);
+      old.close();
+    }
+    const parts = [bulkHeader(statement.id, columns), ...rows];
+    return (await this.#send((answer) => sendBulk(this.driver, parts, answer))) as ResultSetHeader;
+  }
+
+  prepare(sql: string): Promise<Statement> {
+    return this.watch((resolve, reject) => {
+      this.driver.prepare(sql, (error, statement) =>
+        error ? reject(error) : resolve(statement as unknown as Statement),
+      );
+    });
   }
 
   async inTransaction(): Promise<boolean> {
@@ -129,6 +187,15 @@ export class MysqlConnection implements Connection {
     return rows.length > 0;
   }
 
+  async evict(other: this): Promise<void> {
+    // After a restart, the id may belong to someone else's session.
+    const { rows } = await this.query(
+      'SELECT 1 FROM information_schema.PROCESSLIST WHERE ID = ? AND HOST = ?',
+      [`${other.driver.threadId}`, other.server.client],
+    );
+    if (rows.length > 0 && /:\d+$/.test(other.server.client)) await this.run(`KILL ${other.driver.threadId}`);
+  }
+
   async close(): Promise<void> {
     // The driver calls back once it has written its goodbye.
     if (this.#waiting.size === 0) await this.watch((resolve) => this.driver.end(resolve)).catch(() => {});
@@ -145,12 +212,12 @@ export class MysqlConnection implements Connection {
     this.#socket.destroy();
   }
 
-  async #send(options: QueryOptions): Promise<TextRows | ResultSetHeader> {
+  async #send(
+    start: (answer: (error: Error | null, result: unknown) => void) => void,
+  ): Promise<TextRows | ResultSetHeader> {
     try {
       const result = await this.watch<TextRows | ResultSetHeader>((resolve, reject) => {
-        this.driver.query(options, (error, answer) =>
-          error ? reject(error) : resolve(answer as TextRows | ResultSetHeader),
-        );
+        start((error, answer) => (error ? reject(error) : resolve(answer as TextRows | ResultSetHeader)));
       });
       if (!Array.isArray(result)) this.#inTransaction = (result.serverStatus & IN_TRANSACTION) !== 0;
       return result;

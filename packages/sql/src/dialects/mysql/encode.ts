@@ -1,117 +1,47 @@
-import {
-  ByteWriter,
-  badValue,
-  floatText,
-  plainDecimal,
-  quoted,
-  type Row,
-  RowlineError,
-  type Value,
-} from '@rowline/core';
+import { ByteWriter, badValue, isRowlineError, type Row, RowlineError, type Value } from '@rowline/core';
 import type { MysqlColumn } from './catalogue';
+import { guardFor } from './guards';
 
-const TAB = 9;
-const NEWLINE = 10;
-export const NULL_FIELD = '\\N';
-export const DEFAULT_FIELD = '\\D';
-
-const SPECIAL = /[\\\t\n'\0]/;
-const EVERY_SPECIAL = new RegExp(SPECIAL, 'g');
-const ESCAPES: Record<string, string> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', "'": "\\'", '\0': '\\0' };
-
-/** Lines of tab-separated fields, escaped so that each is valid both for LOAD DATA and between SQL's quotes. */
 export interface Chunk {
   readonly data: Buffer;
-  readonly rows: number;
-  /** Some field is `DEFAULT_FIELD`, which only INSERT can say. */
+  /** Where each row ends. */
+  readonly ends: Uint32Array;
+  /** Some cell asks for its column's default. */
   readonly hasDefaults: boolean;
 }
 
-type Spell = (cell: Value) => string;
+export type CellWriter = (out: ByteWriter, cell: Value) => void;
+
+/** One way to lay rows out as bytes. */
+export interface RowFormat {
+  readonly text: CellWriter;
+  /** For the kinds whose canonical cells are not sent as text. */
+  typed(column: MysqlColumn): CellWriter | undefined;
+  readonly nullField: string;
+  readonly defaultField: string;
+  readonly separators?: { readonly field: number; readonly row: number };
+}
 
 const out = new ByteWriter();
 
-function escaped(text: string): string {
-  return SPECIAL.test(text) ? text.replace(EVERY_SPECIAL, (character) => ESCAPES[character] as string) : text;
-}
-
-/** The server would read `24` as 2024 and `0` as 2000. */
-function spellYear(cell: Value): string {
-  if (cell === 0) return '0000';
-  if ((cell as number) >= 1901 && (cell as number) <= 2155) return `${cell}`;
-  throw badValue(`${cell} is not a year from 1901 to 2155`);
-}
-
-/** The server would take a number as the position of a member, and text in any case. */
-function memberSpeller({ nativeType, dataType }: MysqlColumn): Spell {
-  const unescapes: Record<string, string> = {
-    "''": "'",
-    '\\\\': '\\',
-    '\\n': '\n',
-    '\\r': '\r',
-    '\\0': '\0',
-  };
-  const members = new Set(
-    Array.from(nativeType.matchAll(/'((?:[^']|'')*)'/g), ([, text = '']) =>
-      text.replace(/''|\\[\\nr0]/g, (pair) => unescapes[pair] as string),
-    ),
-  );
-  // The catalogue shows a character of four bytes as a question mark.
-  const isMember = (text: string): boolean =>
-    members.has(text) || members.has(text.replace(/[\u{10000}-\u{10ffff}]/gu, '?'));
-  return (cell) => {
-    const text = cell as string;
-    const fits = dataType === 'set' ? text === '' || text.split(',').every(isMember) : isMember(text);
-    if (!fits) throw badValue(`${quoted(text)} is not among the values of ${quoted(nativeType)}`);
-    return escaped(text);
-  };
-}
-
-/** MySQL keeps a number in JSON as a 64-bit integer or else as a double, and rounds it without a word. */
-function spellBinaryJson(cell: Value): string {
-  const text = cell as string;
-  const digits = (number: string): string => plainDecimal(number).replace(/\.0*$|(\.\d*[1-9])0+$/, '$1');
-  if (/\d[\d.]{15}|\d[eE][+-]?\d{3}/.test(text)) {
-    for (const [token] of text.replace(/\\./g, '').matchAll(/"[^"]*"|-?\d[\d.eE+-]*/g)) {
-      if (token[0] === '"') continue;
-      if (/^-?\d{1,20}$/.test(token) && BigInt(token) >= -(2n ** 63n) && BigInt(token) < 2n ** 64n) continue;
-      if (Number.isFinite(Number(token)) && digits(floatText(Number(token))) === digits(token)) continue;
-      throw badValue(
-        `MySQL's JSON type would round the number ${quoted(token)}; a text column would keep it`,
-      );
-    }
-  }
-  return escaped(text);
-}
-
-function speller(column: MysqlColumn, isMariadb: boolean): Spell {
-  const { type, dataType } = column;
-  if (dataType === 'year') return spellYear;
-  if (dataType === 'enum' || dataType === 'set') return memberSpeller(column);
-  if (dataType === 'json' && !isMariadb) return spellBinaryJson;
-  switch (type.kind) {
-    case 'integer':
-      return (cell) => `${cell}`;
-    case 'float':
-      // The shortest text of the largest FLOAT is past the server's limit for one.
-      return (cell) => floatText(type.bits === 32 ? Math.fround(cell as number) : (cell as number));
-    case 'binary':
-      return (cell) => (cell as Buffer).toString('base64');
-    case 'bits':
-      return (cell) => `${BigInt(`0b0${cell}`)}`;
-    case 'timestamptz':
-      return (cell) => (cell as string).slice(0, -1);
-    default:
-      return (cell) => escaped(cell as string);
-  }
+function cellWriter(column: MysqlColumn, format: RowFormat, isMariadb: boolean): CellWriter {
+  const guard = guardFor(column, isMariadb);
+  if (guard) return (to, cell) => format.text(to, guard(cell));
+  if (column.type.kind === 'timestamptz') return (to, cell) => format.text(to, (cell as string).slice(0, -1));
+  const typed = format.typed(column) ?? format.text;
+  // The shortest decimal that names the largest FLOAT is past the server's limit for one.
+  return column.dataType === 'float' ? (to, cell) => typed(to, Math.fround(cell as number)) : typed;
 }
 
 export function encoder(
   columns: readonly MysqlColumn[],
+  format: RowFormat,
   isMariadb: boolean,
 ): (rows: readonly Row[]) => Chunk {
-  const spellers = columns.map((column) => speller(column, isMariadb));
+  const writers = columns.map((column) => cellWriter(column, format, isMariadb));
+  const { separators } = format;
   return (rows) => {
+    const ends = new Uint32Array(rows.length);
     let hasDefaults = false;
     let index = 0;
     let at = 0;
@@ -119,52 +49,63 @@ export function encoder(
     try {
       for (; index < rows.length; index++) {
         const row = rows[index] as Row;
-        for (at = 0; at < spellers.length; at++) {
-          if (at > 0) out.byte(TAB);
+        for (at = 0; at < writers.length; at++) {
+          if (separators && at > 0) out.byte(separators.field);
           const cell = row[at];
-          if (cell !== null && cell !== undefined) out.utf8((spellers[at] as Spell)(cell));
-          else {
-            const field = missingField(columns[at] as MysqlColumn, cell);
-            hasDefaults ||= field === DEFAULT_FIELD;
-            out.utf8(field);
-          }
+          if (cell !== null && cell !== undefined) (writers[at] as CellWriter)(out, cell);
+          else if (takesDefault(columns[at] as MysqlColumn, cell)) {
+            hasDefaults = true;
+            out.utf8(format.defaultField);
+          } else out.utf8(format.nullField);
         }
-        out.byte(NEWLINE);
+        if (separators) out.byte(separators.row);
+        ends[index] = out.length;
       }
     } catch (error) {
-      if (!(error instanceof RowlineError)) throw error;
+      if (!isRowlineError(error)) throw error;
       throw new RowlineError(error.kind, error.code, error.message, {
         column: columns[at]?.name,
         row: index,
       });
     }
-    return { data: out.take(), rows: rows.length, hasDefaults };
+    return { data: out.take(), ends, hasDefaults };
   };
 }
 
-function missingField(column: MysqlColumn, cell: null | undefined): string {
-  // Under NO_AUTO_VALUE_ON_ZERO, DEFAULT would write 0.
-  if (cell === undefined) return column.identity ? NULL_FIELD : DEFAULT_FIELD;
+function takesDefault(column: MysqlColumn, cell: null | undefined): boolean {
+  // Under NO_AUTO_VALUE_ON_ZERO, DEFAULT would write 0 where NULL numbers the row.
+  if (cell === undefined) return !column.identity;
   // The server would write the current time.
   if (column.dataType === 'timestamp' && !column.nullable) throw badValue('the column cannot hold NULL');
-  return NULL_FIELD;
+  return false;
 }
 
-/** The SQL that turns a field into its column's value, if the server cannot take the field as it is. */
-export function fieldExpression(
-  column: MysqlColumn,
-  zoneOffset: number,
-): ((field: string) => string) | undefined {
-  switch (column.type.kind) {
-    case 'binary':
-      return (field) => `FROM_BASE64(${field})`;
-    case 'bits':
-      return (field) => `CAST(${field} AS UNSIGNED)`;
-    case 'timestamptz':
-      if (zoneOffset === 0) return undefined;
-      // CONVERT_TZ would pass a time outside TIMESTAMP's range unshifted, and so perhaps into that range.
-      return (field) => `IF(${field} LIKE '0000-00-00%', ${field}, ${field} + INTERVAL ${zoneOffset} SECOND)`;
-    default:
-      return undefined;
+export interface Packet {
+  /** The index of its first row among those of all the chunks. */
+  readonly first: number;
+  rows: number;
+  bytes: number;
+  readonly parts: Buffer[];
+}
+
+/** Regroups the rows of the chunks. A row larger than `mostBytes` comes alone. */
+export function* packets(chunks: readonly Chunk[], mostRows: number, mostBytes: number): Generator<Packet> {
+  let packet: Packet = { first: 0, rows: 0, bytes: 0, parts: [] };
+  for (const { data, ends } of chunks) {
+    let taken = 0;
+    let start = 0;
+    for (const end of ends) {
+      if (packet.rows > 0 && (packet.rows >= mostRows || packet.bytes + end - start > mostBytes)) {
+        packet.parts.push(data.subarray(taken, start));
+        yield packet;
+        packet = { first: packet.first + packet.rows, rows: 0, bytes: 0, parts: [] };
+        taken = start;
+      }
+      packet.rows++;
+      packet.bytes += end - start;
+      start = end;
+    }
+    packet.parts.push(data.subarray(taken));
   }
+  if (packet.rows > 0) yield packet;
 }

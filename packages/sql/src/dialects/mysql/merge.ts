@@ -57,8 +57,7 @@ export class Merge {
 
   async #insert(lines: readonly Line[], isRetry: boolean): Promise<number> {
     try {
-      await this.#statements.insert(lines);
-      return 0;
+      return await this.#statements.insert(lines);
     } catch (error) {
       // The key may have come twice, or another writer may have taken it since the lookup.
       if (errorNumber(error) !== DUPLICATE_KEY || isRetry) throw error;

@@ -11,12 +11,6 @@ const MOST_WAITING = 2;
 /** Behind one, the server pairs the name of one table with that of another's column. */
 const DERIVED_TABLE = /\b(?:from|join|as|lateral)\s*\([\s(]*(?:select|with)\b/i;
 
-interface Statement {
-  readonly columns: readonly Field[];
-  execute(parameters: []): Execution;
-  close(): void;
-}
-
 /** The driver's command. Its parser is replaced, since the driver has no way to hand over a row's bytes. */
 interface Execution extends EventEmitter {
   buildParserFromFields(fields: readonly Field[]): new () => { next(packet: Packet): void };
@@ -26,14 +20,6 @@ interface Packet {
   readonly buffer: Buffer;
   readonly start: number;
   readonly end: number;
-}
-
-function prepare(connection: MysqlConnection, sql: string): Promise<Statement> {
-  return connection.watch((resolve, reject) => {
-    connection.driver.prepare(sql, (error, statement) =>
-      error ? reject(error) : resolve(statement as unknown as Statement),
-    );
-  });
 }
 
 function resultColumns(fields: readonly Field[], sql: string): ResultColumn[] {
@@ -98,14 +84,14 @@ class Gatherer {
 }
 
 async function describe(connection: MysqlConnection, sql: string): Promise<ResultColumn[]> {
-  const statement = await prepare(connection, sql);
+  const statement = await connection.prepare(sql);
   statement.close();
   return resultColumns(statement.columns, sql);
 }
 
 async function* read(connection: MysqlConnection, sql: string, options: ReadOptions): AsyncGenerator<RowSet> {
   const { driver, zone } = connection;
-  const statement = await prepare(connection, sql);
+  const statement = await connection.prepare(sql);
   // A procedure's columns are not known until it runs.
   const mayHaveInstants = statement.columns.length === 0 || hasInstants(statement.columns);
   if (mayHaveInstants || hasInstantLiteral(sql) || zone.offset !== undefined) await zone.pin();
@@ -114,7 +100,7 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
   let wake = (): void => {};
   let failure: unknown;
   let ended = false;
-  const execution = statement.execute([]);
+  const execution = statement.execute([]) as Execution;
   execution.buildParserFromFields = (fields) => {
     if (zone.offset === undefined && hasInstants(fields)) {
       throw new RowlineError('transient', 'COLUMNS_CHANGED', "the query's columns changed as it started");

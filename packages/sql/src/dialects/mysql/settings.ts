@@ -26,6 +26,7 @@ export interface HostSettings {
   readonly tls: TlsSettings;
   readonly connectTimeoutMs: number;
   readonly compress: boolean;
+  readonly allowsBulk: boolean;
   readonly allowsLoadData: boolean;
   readonly allowsKeyRetrieval: boolean;
   readonly serverKey: () => Promise<string | undefined>;
@@ -63,6 +64,7 @@ export function hostSettings(
     tls: tlsSettings(grammar, properties),
     connectTimeoutMs: connectTimeout(properties),
     compress: flag(properties, 'useCompression') ?? false,
+    allowsBulk: flag(properties, 'useBulkStmtsForInserts') ?? true,
     allowsLoadData: flag(properties, 'allowLoadLocalInfile') ?? flag(properties, 'allowLocalInfile') ?? true,
     allowsKeyRetrieval: flag(properties, 'allowPublicKeyRetrieval') ?? false,
     serverKey: () => readPem(properties, 'serverRSAPublicKeyFile'),

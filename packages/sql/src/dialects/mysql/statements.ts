@@ -1,13 +1,16 @@
-import { badValue } from '@rowline/core';
+import { badValue, RowlineError } from '@rowline/core';
 import type { ResultSetHeader } from 'mysql2';
 import { qualifiedName } from '../../table';
 import type { MysqlColumn, MysqlTable } from './catalogue';
 import type { MysqlConnection } from './connection';
-import { type Chunk, DEFAULT_FIELD, fieldExpression, NULL_FIELD } from './encode';
+import { type Chunk, packets } from './encode';
 import { classify, DUPLICATE_KEY, type ServerError } from './errors';
 import { quote, syntax } from './syntax';
+import { fieldExpression, textFormat } from './text-format';
 
 const STATEMENT_BYTES = 1024 * 1024;
+const BULK_BYTES = 4 * 1024 * 1024;
+const PACKET_SLACK = 16;
 const FIRST_MARIADB_WITH_ROW_NUMBER = 100_700;
 const FIRST_MYSQL_WITH_ROW_ALIAS = 80_019;
 /** Warnings about the statement and not its rows: deprecated syntax, and what the binary log finds unsafe. */
@@ -19,8 +22,19 @@ export interface Line {
   readonly text: string;
 }
 
+/** What a clash with any unique index does, in place of an error: skips the row, or updates these columns. */
+export type OnClash = 'skip' | readonly MysqlColumn[];
+
+/** From a row's position in one statement to its index among the rows of the `write`. */
+type IndexOf = (position: number) => number | undefined;
+
+function tooLarge(bytes: number, row?: number): RowlineError {
+  const message = `the row takes ${bytes} bytes, more than the server's max_allowed_packet`;
+  return new RowlineError('row', 'BAD_VALUE', message, { row });
+}
+
 export function fieldLiteral(field: string): string {
-  return field === NULL_FIELD ? 'NULL' : `'${field}'`;
+  return field === textFormat.nullField ? 'NULL' : `'${field}'`;
 }
 
 /** The statements that write one set of columns to one table. */
@@ -48,8 +62,8 @@ export class Statements {
     let piece: Line[] = [];
     let size = 0;
     let index = 0;
-    for (const { data, rows } of chunks) {
-      for (const text of data.toString().split('\n', rows)) {
+    for (const { data, ends } of chunks) {
+      for (const text of data.toString().split('\n', ends.length)) {
         if (piece.length >= mostRows || (piece.length > 0 && size + text.length + overhead > budget)) {
           yield piece;
           piece = [];
@@ -62,29 +76,26 @@ export class Statements {
     if (piece.length > 0) yield piece;
   }
 
-  async insert(lines: readonly Line[]): Promise<void> {
-    await this.run(`INSERT ${this.#into(lines)}`, lines);
+  /** Sends rows of the text format as SQL, and gives the number left out. */
+  async insert(lines: readonly Line[], onClash?: OnClash): Promise<number> {
+    const result = await this.run(this.#insertSql(this.#tuples(lines).join('),('), onClash), lines);
+    return this.#skipped(result, lines.length, onClash, (position) => lines[position]?.index);
   }
 
-  /** Updates on a clash with any unique index, so the table must have only one. */
-  async insertOrUpdate(lines: readonly Line[], updated: readonly MysqlColumn[]): Promise<void> {
-    const { isMariadb, version } = this.connection.server;
-    const hasAlias = !isMariadb && version >= FIRST_MYSQL_WITH_ROW_ALIAS;
-    const assignments = updated
-      .map((column) => quote(column.name))
-      .map((name) => `${name} = ${hasAlias ? `rowline_new.${name}` : `VALUES(${name})`}`);
-    const alias = hasAlias ? ' AS rowline_new' : '';
-    await this.run(
-      `INSERT ${this.#into(lines)}${alias} ON DUPLICATE KEY UPDATE ${assignments.join(', ')}`,
-      lines,
-    );
-  }
-
-  /** Gives the number of rows left out. IGNORE turns every error into a warning, so each one is checked. */
-  async insertIgnoringClashes(lines: readonly Line[]): Promise<number> {
-    const result = await this.run(`INSERT IGNORE ${this.#into(lines)}`, lines);
-    await this.#checkWarnings(result, (position) => lines[position]?.index, DUPLICATE_KEY);
-    return lines.length - Number(result.affectedRows);
+  /** Sends rows of the bulk format, and gives the number left out. */
+  async insertBulk(chunks: readonly Chunk[], mostRows: number, onClash?: OnClash): Promise<number> {
+    const sql = this.#insertSql(this.columns.map(() => '?').join(), onClash);
+    const limit = this.connection.server.packetBytes - PACKET_SLACK - 2 * this.columns.length;
+    let skipped = 0;
+    for (const { first, rows, parts, bytes } of packets(chunks, mostRows, Math.min(BULK_BYTES, limit))) {
+      if (bytes > limit) throw tooLarge(bytes, first);
+      const indexOf = (position: number): number => first + position;
+      const result = await this.connection
+        .runBulk(sql, this.columns, parts)
+        .catch((error) => this.#blame(error, indexOf));
+      skipped += await this.#skipped(result, rows, onClash, indexOf);
+    }
+    return skipped;
   }
 
   /** LOAD DATA LOCAL skips or alters a bad row with only a warning, so each one is an error here. */
@@ -116,16 +127,32 @@ export class Statements {
 
   /** The server answers a larger statement by closing the connection. */
   checkSize(sql: string): void {
-    const limit = this.connection.server.packetBytes - 16;
-    if (sql.length * 3 > limit && Buffer.byteLength(sql) > limit) {
-      throw badValue(
-        `the row takes ${Buffer.byteLength(sql)} bytes, more than the server's max_allowed_packet`,
-      );
-    }
+    const limit = this.connection.server.packetBytes - PACKET_SLACK;
+    if (sql.length * 3 > limit && Buffer.byteLength(sql) > limit) throw tooLarge(Buffer.byteLength(sql));
   }
 
-  #into(lines: readonly Line[]): string {
-    return `INTO ${this.table} (${this.#names.join(', ')}) VALUES (${this.#tuples(lines).join('),(')})`;
+  #insertSql(tuples: string, onClash: OnClash | undefined): string {
+    const into = `INTO ${this.table} (${this.#names.join(', ')}) VALUES (${tuples})`;
+    if (onClash === undefined) return `INSERT ${into}`;
+    if (onClash === 'skip') return `INSERT IGNORE ${into}`;
+    const { isMariadb, version } = this.connection.server;
+    const hasAlias = !isMariadb && version >= FIRST_MYSQL_WITH_ROW_ALIAS;
+    const assignments = onClash
+      .map((column) => quote(column.name))
+      .map((name) => `${name} = ${hasAlias ? `rowline_new.${name}` : `VALUES(${name})`}`);
+    return `INSERT ${into}${hasAlias ? ' AS rowline_new' : ''} ON DUPLICATE KEY UPDATE ${assignments.join(', ')}`;
+  }
+
+  /** IGNORE turns every error into a warning, so each one is checked. */
+  async #skipped(
+    result: ResultSetHeader,
+    rows: number,
+    onClash: OnClash | undefined,
+    indexOf: IndexOf,
+  ): Promise<number> {
+    if (onClash !== 'skip') return 0;
+    await this.#checkWarnings(result, indexOf, DUPLICATE_KEY);
+    return rows - Number(result.affectedRows);
   }
 
   #tuples(lines: readonly Line[]): string[] {
@@ -134,9 +161,9 @@ export class Statements {
     return lines.map(({ text }) => {
       if (!wraps && !text.includes('\\')) return `'${text.replaceAll('\t', "','")}'`;
       const values = text.split('\t').map((field, at) => {
-        if (field === DEFAULT_FIELD) return 'DEFAULT';
+        if (field === textFormat.defaultField) return 'DEFAULT';
         const wrap = this.expressions[at];
-        return wrap && field !== NULL_FIELD ? wrap(fieldLiteral(field)) : fieldLiteral(field);
+        return wrap && field !== textFormat.nullField ? wrap(fieldLiteral(field)) : fieldLiteral(field);
       });
       return values.join(',');
     });
@@ -144,7 +171,7 @@ export class Statements {
 
   async #checkWarnings(
     { warningStatus: count }: ResultSetHeader,
-    indexOf: (position: number) => number | undefined,
+    indexOf: IndexOf,
     expected?: number,
   ): Promise<void> {
     if (count === 0) return;
@@ -160,11 +187,7 @@ export class Statements {
   }
 
   /** Throws the error, with the row that the server names for it. */
-  async #blame(
-    error: ServerError,
-    indexOf: (position: number) => number | undefined,
-    condition = 1,
-  ): Promise<never> {
+  async #blame(error: ServerError, indexOf: IndexOf, condition = 1): Promise<never> {
     if (classify(error).kind !== 'row') throw error;
     const { isMariadb, version } = this.connection.server;
     let number = / at row (\d+)$/.exec(error.message)?.[1];

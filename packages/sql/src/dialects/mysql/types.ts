@@ -19,6 +19,7 @@ export const WIRE = {
   year: 13,
   bit: 16,
   json: 245,
+  blob: 252,
   varString: 253,
   string: 254,
 } as const;

@@ -1,16 +1,17 @@
 import { type Row, RowlineError } from '@rowline/core';
 import type { TableWriter, WriteTarget } from '../../dialect';
 import { displayName, type TableColumn } from '../../table';
+import { bulkFormat } from './bulk';
 import { engineWithoutRollback, type MysqlColumn, type MysqlTable } from './catalogue';
 import type { MysqlConnection } from './connection';
 import { type Chunk, encoder } from './encode';
 import { classify, errorNumber } from './errors';
 import { Merge } from './merge';
-import { Statements } from './statements';
+import { type OnClash, Statements } from './statements';
+import { textFormat } from './text-format';
 
 /** For fewer rows, LOAD DATA's second round trip costs more than it saves. */
 const FEWEST_LOADED_ROWS = 50;
-const STATEMENT_ROWS = 10_000;
 const LOOKUP_ROWS = 2000;
 const LOAD_DATA_REFUSED = new Set([1148, 3948, 4166]);
 
@@ -38,114 +39,120 @@ export async function writer(connection: MysqlConnection, target: WriteTarget): 
   return new MysqlWriter(connection, table, target, isMariadb ? 65_535 : connection.server.keptWarnings);
 }
 
+/** How one set of columns is written. */
+interface Plan {
+  readonly keys: readonly (readonly MysqlColumn[])[];
+  /** The columns that an UPSERT sets. */
+  readonly updated: readonly MysqlColumn[] | undefined;
+  readonly onClash: OnClash | undefined;
+  /** `merge` looks each key up; the others leave clashes to the server. */
+  readonly way: 'bulk' | 'load' | 'sql' | 'merge';
+  readonly isPartial: boolean;
+  readonly encode: (rows: readonly Row[]) => Chunk;
+}
+
 class MysqlWriter implements TableWriter<Chunk> {
   readonly takesDefaults = true;
   readonly #connection: MysqlConnection;
   readonly #table: MysqlTable;
   readonly #target: WriteTarget;
-  readonly #keptWarnings: number;
+  readonly #statementRows: number;
   /** Triggers do not run strictly under IGNORE, which LOAD DATA LOCAL implies, and a view may hide some. */
   readonly #isPlain: boolean;
-  readonly #encoders = new WeakMap<readonly TableColumn[], (rows: readonly Row[]) => Chunk>();
+  readonly #plans = new WeakMap<readonly TableColumn[], Plan>();
   #loadsData: boolean;
 
   constructor(connection: MysqlConnection, table: MysqlTable, target: WriteTarget, keptWarnings: number) {
     this.#connection = connection;
     this.#table = table;
     this.#target = target;
-    this.#keptWarnings = keptWarnings;
+    // Each skipped row is a warning, and one more must fit to show a bad row.
+    this.#statementRows = target.mode === 'INSERT_IGNORE' ? keptWarnings - 1 : Number.POSITIVE_INFINITY;
     this.#isPlain = !table.hasSideEffects && !table.isView && keptWarnings > 1;
-    this.#loadsData = connection.server.loadsData && this.#isPlain;
+    this.#loadsData = connection.server.loadsData;
   }
 
   encode(columns: readonly TableColumn[], rows: readonly Row[]): Chunk {
-    const encode =
-      this.#encoders.get(columns) ?? encoder(columns as MysqlColumn[], this.#connection.server.isMariadb);
-    this.#encoders.set(columns, encode);
-    return encode(rows);
+    return this.#plan(columns).encode(rows);
   }
 
   async write(columns: readonly TableColumn[], chunks: readonly Chunk[]): Promise<number> {
-    if (columns.some((column) => column.type.kind === 'timestamptz')) await this.#connection.zone.pin();
+    if (hasInstants(columns)) await this.#connection.zone.pin();
+    const { way, keys, updated, onClash, isPartial } = this.#plan(columns);
     const statements = new Statements(this.#connection, this.#table, columns as MysqlColumn[]);
-    if (this.#target.mode === 'INSERT_IGNORE') return this.#insertIgnore(statements, chunks);
-    await (this.#target.mode === 'UPSERT'
-      ? this.#upsert(statements, chunks)
-      : this.#insert(statements, chunks));
-    return 0;
-  }
+    if (way === 'bulk') return statements.insertBulk(chunks, this.#statementRows, onClash);
+    if (way === 'load' && (await this.#load(statements, chunks))) return 0;
 
-  async #insert(statements: Statements, chunks: readonly Chunk[]): Promise<void> {
-    const rows = chunks.reduce((sum, chunk) => sum + chunk.rows, 0);
-    // LOAD DATA takes AUTO_INCREMENT values in blocks, and leaves gaps where INSERT leaves none.
-    const actsLikeInsert =
-      statements.columns.length > 0 &&
-      !chunks.some((chunk) => chunk.hasDefaults) &&
-      !this.#omitted(statements).some((column) => column.identity || isRequired(column));
-    if (this.#loadsData && actsLikeInsert && rows >= FEWEST_LOADED_ROWS) {
-      try {
-        return await statements.load(chunks, rows);
-      } catch (error) {
-        if (!LOAD_DATA_REFUSED.has(errorNumber(error) ?? 0)) throw error;
-        this.#loadsData = false;
-      }
-    }
-    for (const lines of statements.pieces(chunks, STATEMENT_ROWS)) await statements.insert(lines);
-  }
-
-  async #upsert(statements: Statements, chunks: readonly Chunk[]): Promise<void> {
-    const keys = this.#givenKeys(statements);
-    const updated = statements.columns.filter((column) => !keys[0]?.includes(column));
     const merge = new Merge(statements, keys, updated, this.#table.hasSideEffects);
-    const omitted = this.#omitted(statements);
-    // ON DUPLICATE KEY UPDATE first builds the row as if it were new, with defaults, triggers and checks.
-    const isDirect =
-      this.#table.hasOneUniqueIndex &&
-      updated.length > 0 &&
-      (omitted.length === 0 || (this.#isPlain && !omitted.some(isRequired)));
-    for (const lines of statements.pieces(chunks, isDirect ? STATEMENT_ROWS : LOOKUP_ROWS)) {
-      if (!isDirect) await merge.apply(lines);
-      else {
-        await statements.insertOrUpdate(lines, updated).catch((error) => {
-          // A check may have failed on a default, where the stored row has a value that passes.
-          if (omitted.length === 0 || errorNumber(error) === undefined || classify(error).kind !== 'row')
-            throw error;
-          return merge.apply(lines);
-        });
-      }
-    }
-  }
-
-  async #insertIgnore(statements: Statements, chunks: readonly Chunk[]): Promise<number> {
-    const anyClashSkips = this.#target.key.length === 0 || this.#table.hasOneUniqueIndex;
-    const merge = new Merge(statements, this.#givenKeys(statements), undefined, this.#table.hasSideEffects);
     let skipped = 0;
-    // Each skipped row is a warning, and one more must fit to show a bad row.
-    for (const lines of statements.pieces(
-      chunks,
-      Math.min(LOOKUP_ROWS, this.#isPlain ? this.#keptWarnings - 1 : LOOKUP_ROWS),
-    )) {
-      skipped += await (anyClashSkips && this.#isPlain
-        ? statements.insertIgnoringClashes(lines)
-        : merge.apply(lines));
+    for (const lines of statements.pieces(chunks, way === 'merge' ? LOOKUP_ROWS : this.#statementRows)) {
+      skipped += await (way === 'merge'
+        ? merge.apply(lines)
+        : statements.insert(lines, onClash).catch((error) => {
+            // The stored row may pass a check that the defaults fail.
+            if (updated && isPartial && classify(error).kind === 'row') return merge.apply(lines);
+            throw error;
+          }));
     }
     return skipped;
   }
 
-  /** The keys to match on that the rows have values for. */
-  #givenKeys({ columns }: Statements): MysqlColumn[][] {
-    const { key } = this.#target;
-    return (key.length > 0 ? [key.map((column) => column.name)] : this.#table.uniqueKeys)
-      .map((names) => names.map((name) => columns.find((column) => column.name === name)))
-      .filter((given): given is MysqlColumn[] => given.every(Boolean));
+  /** Says whether it wrote the rows. */
+  async #load(statements: Statements, chunks: readonly Chunk[]): Promise<boolean> {
+    const rows = chunks.reduce((sum, chunk) => sum + chunk.ends.length, 0);
+    if (!this.#loadsData || rows < FEWEST_LOADED_ROWS || chunks.some((chunk) => chunk.hasDefaults))
+      return false;
+    try {
+      await statements.load(chunks, rows);
+    } catch (error) {
+      if (!LOAD_DATA_REFUSED.has(errorNumber(error) ?? 0)) throw error;
+      this.#loadsData = false;
+    }
+    return this.#loadsData;
   }
 
-  #omitted({ columns }: Statements): MysqlColumn[] {
-    const given = new Set(columns.map((column) => column.name));
-    return this.#table.columns.filter((column) => !column.generated && !given.has(column.name));
+  #plan(columns: readonly TableColumn[]): Plan {
+    const plan = this.#plans.get(columns) ?? this.#newPlan(columns as MysqlColumn[]);
+    this.#plans.set(columns, plan);
+    return plan;
+  }
+
+  #newPlan(columns: readonly MysqlColumn[]): Plan {
+    const { mode, key } = this.#target;
+    const given = new Map(columns.map((column) => [column.name, column]));
+    const omitted = this.#table.columns.filter((column) => !column.generated && !given.has(column.name));
+    const keys = (key.length > 0 ? [key.map((column) => column.name)] : this.#table.uniqueKeys)
+      .map((names) => names.map((name) => given.get(name)))
+      .filter((parts): parts is MysqlColumn[] => parts.every(Boolean));
+    const updated = mode === 'UPSERT' ? columns.filter((column) => !keys[0]?.includes(column)) : undefined;
+    const way = updated?.length === 0 ? 'merge' : this.#way(columns, omitted);
+    return {
+      keys,
+      updated,
+      onClash: mode === 'INSERT_IGNORE' ? 'skip' : updated,
+      way,
+      isPartial: omitted.length > 0,
+      encode: encoder(columns, way === 'bulk' ? bulkFormat : textFormat, this.#connection.server.isMariadb),
+    };
+  }
+
+  #way(columns: readonly MysqlColumn[], omitted: readonly MysqlColumn[]): Plan['way'] {
+    const { mode, key } = this.#target;
+    const { takesBulk, zone } = this.#connection;
+    const lacksRequired = omitted.some((column) => !column.nullable && !column.hasDefault);
+    if (key.length > 0 && !this.#table.hasOneUniqueIndex) return 'merge';
+    if (mode === 'INSERT_IGNORE' && !this.#isPlain) return 'merge';
+    if (!this.#isPlain || lacksRequired) return mode === 'UPSERT' && omitted.length > 0 ? 'merge' : 'sql';
+    // ON DUPLICATE KEY UPDATE first builds the row as if it were new, so a check may fail on a default.
+    if (columns.length === 0 || (mode === 'UPSERT' && omitted.length > 0 && this.#table.mayHaveChecks))
+      return 'sql';
+    // The faster ways take AUTO_INCREMENT values in blocks, and leave gaps where SQL leaves none.
+    if (omitted.some((column) => column.identity)) return 'sql';
+    if (takesBulk && (zone.isUtc || !hasInstants(columns))) return 'bulk';
+    return mode === 'INSERT' ? 'load' : 'sql';
   }
 }
 
-function isRequired(column: TableColumn): boolean {
-  return !column.nullable && !column.hasDefault;
+function hasInstants(columns: readonly TableColumn[]): boolean {
+  return columns.some((column) => column.type.kind === 'timestamptz');
 }

@@ -13,6 +13,7 @@ const LARGEST_OFFSET = 13 * 3600;
 export class SessionZone {
   /** Seconds ahead of UTC, once pinned. */
   offset: number | undefined;
+  readonly isUtc: boolean;
   readonly #connection: Connection;
   readonly #name: string;
   readonly #neverShifts: boolean;
@@ -21,7 +22,9 @@ export class SessionZone {
   constructor(connection: Connection, name: string, systemName: string) {
     this.#connection = connection;
     this.#name = name;
-    this.#neverShifts = /^(?:UTC$|[+-]\d\d:)/.test(name === 'SYSTEM' ? systemName : name);
+    const actual = name === 'SYSTEM' ? systemName : name;
+    this.isUtc = actual === 'UTC' || actual === '+00:00';
+    this.#neverShifts = this.isUtc || /^[+-]\d\d:/.test(actual);
   }
 
   /** Call before each statement that depends on it, so that the offset follows the zone's changes. */
