@@ -25,6 +25,8 @@ export interface BuiltRows {
   readonly rejects: readonly Reject[];
   /** The millisecond of each row's event time. */
   readonly millis: readonly number[];
+  /** The same for each reject. */
+  readonly rejectedMillis: readonly number[];
 }
 
 const reader = new Reader();
@@ -40,6 +42,7 @@ export class RowBuilder {
   readonly #bodies = new ByteWriter();
   #headers = noHeaders();
   #rejects: Reject[] = [];
+  #rejectedMillis: number[] = [];
   #rejectedBytes = 0;
 
   constructor(schema: Schema, layout: Layout) {
@@ -69,6 +72,7 @@ export class RowBuilder {
         layout.row(layout.eventTime(millis, nanos), symbol, record, values),
       );
       this.#rejects.push({ record: json, ...fault, place: placeOf(millis, nanos) });
+      this.#rejectedMillis.push(millis);
       this.#rejectedBytes += json.length;
       return;
     }
@@ -89,9 +93,15 @@ export class RowBuilder {
     const { buffer, byteOffset, length } = this.#bodies.take();
     const bodies = new DataView(buffer, byteOffset, length);
     const data = messageRows(this.#layout, headers, bodies, 0, headers.ends.length);
-    const built = { data, rejects: this.#rejects, millis: headers.millis };
+    const built = {
+      data,
+      rejects: this.#rejects,
+      millis: headers.millis,
+      rejectedMillis: this.#rejectedMillis,
+    };
     this.#headers = noHeaders();
     this.#rejects = [];
+    this.#rejectedMillis = [];
     this.#rejectedBytes = 0;
     return built;
   }

@@ -21,7 +21,7 @@ export interface Unfolding {
   readonly fields: readonly (Leaf | Map<RecordClass, Unfolding>)[];
 }
 
-export interface UnfoldedSchema {
+export interface UnfoldedSchema extends Pick<Schema, 'fingerprint'> {
   /** The message's own class name first. */
   readonly leaves: readonly Leaf[];
   readonly classes: ReadonlyMap<RecordClass, Unfolding>;
@@ -61,5 +61,5 @@ export function unfold(schema: Schema): UnfoldedSchema {
   };
 
   const classes = unfoldEach([...schema.messageClasses.values()], [], []);
-  return { leaves: [...leaves.values()], classes };
+  return { leaves: [...leaves.values()], classes, fingerprint: schema.fingerprint };
 }

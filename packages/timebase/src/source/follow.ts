@@ -1,8 +1,8 @@
-import type { Batch, NodeContext, Position, ReadRequest } from '@rowline/core';
+import type { NodeContext, Position, ReadRequest } from '@rowline/core';
 import type { TimebaseClient, TimeRange } from '../client/client';
 import type { Cursor } from '../client/cursor';
 import { Layout, type Mapping } from '../rows/layout';
-import { RowBuilder } from '../rows/row-builder';
+import { type BuiltRows, RowBuilder } from '../rows/row-builder';
 import { type UnfoldedSchema, unfold } from '../rows/unfold';
 import type { Schema } from '../schema/types';
 import { type Change, describeChange } from './changes';
@@ -30,10 +30,8 @@ export interface FollowOptions {
   readonly mapping?: (schema: UnfoldedSchema) => Promise<Mapping>;
 }
 
-export interface StreamBatch extends Batch {
+export interface StreamBatch extends BuiltRows {
   readonly position: Position;
-  /** The millisecond of each row's event time. */
-  readonly millis: readonly number[];
   /** What was noticed while its messages were read. */
   readonly changes: readonly Change[];
 }
@@ -86,7 +84,7 @@ export class Follower {
     const { signal } = this.#context;
     const { once, onStatus } = this.#request;
     const progress = new Progress(this.#position, from, lookbackMs);
-    progress.compare(await this.#client.timeRange(stream, signal), 'none');
+    progress.compare(await this.#client.timeRange(stream, signal), false);
     if (progress.hasChanges) yield this.#handOver(cut(builder, progress));
     const cursor = await this.#client.openCursor(stream, {
       from: finite(progress.from),
@@ -103,7 +101,7 @@ export class Follower {
         ]).catch((failure: unknown) => Promise.reject(error ?? failure));
         // Bytes in a new layout can pass for the old one, so nothing read since the last look is kept.
         if (schemaNow !== schema) return false;
-        const movedBack = progress.compare(range, outcome === 'quiet' ? 'quiet' : 'busy');
+        const movedBack = progress.compare(range, true);
         if (progress.hasChanges || movedBack) batches.push(cut(builder, progress));
         if (batches.length > 0) onStatus?.('reading');
         for (const batch of batches) yield this.#handOver(batch);

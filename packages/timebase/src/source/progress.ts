@@ -56,8 +56,6 @@ export class Progress {
   #last = NEVER;
   #reached = NEVER;
   #replayEnd: number | undefined;
-  /** The end of a truncated stream, until the cursor has sent what was written up to there. */
-  #shortEnd: number | undefined;
 
   constructor(position: Position | undefined, floor: number | undefined, lookbackMs: number) {
     if (position && position.version !== VERSION) {
@@ -110,32 +108,28 @@ export class Progress {
   }
 
   /**
-   * Compares with a time range that was fetched after the last message arrived. `cursor` says whether one
-   * is open, and if it has been quiet since the range before. `true` means that `from` has moved back.
+   * Compares with a time range that was fetched after the last message arrived. `true` means that `from`
+   * has moved back, so an open cursor would miss what is written next.
    */
-  compare(range: TimeRange | undefined, cursor: 'none' | 'busy' | 'quiet'): boolean {
+  compare(range: TimeRange | undefined, hasCursor: boolean): boolean {
     const first = this.#first;
     this.#first = range?.from;
     if (!range) {
       if (first !== undefined) this.#note({ kind: 'cleared' });
       // A stream that never had a range may be transient, and its open cursor is all that there is.
-      return (first !== undefined || cursor === 'none') && this.#startOver();
+      return (first !== undefined || !hasCursor) && this.#startOver();
     }
     if (first !== undefined && range.from !== first) {
       this.#note({ kind: range.from > first ? 'purged' : 'late', millis: range.from });
     }
-    const shortEnd = this.#shortEnd;
-    this.#shortEnd = range.to < this.newest ? range.to : undefined;
-    if (this.#shortEnd === undefined) return false;
-    if (shortEnd === undefined) this.#note({ kind: 'truncated', millis: range.to });
-    if (range.to < (first ?? NEVER) && (cursor === 'none' || range.to < this.from)) return this.#startOver();
-    if (range.to < this.from) {
-      this.#cutBack(range.to);
-      this.from = Math.max(this.#floor, range.to + 1);
-      return true;
-    }
-    if (cursor === 'none' || (cursor === 'quiet' && shortEnd === range.to)) this.#cutBack(range.to);
-    return false;
+    if (range.to >= this.newest) return false;
+    this.#note({ kind: 'truncated', millis: range.to });
+    const missesEnd = range.to < this.from;
+    // It ends before it used to begin, so all that it holds is new.
+    if (range.to < (first ?? NEVER) && (missesEnd || !hasCursor)) return this.#startOver();
+    this.#cutBack(range.to);
+    if (missesEnd) this.from = Math.max(this.#floor, range.to + 1);
+    return missesEnd;
   }
 
   takeChanges(): Change[] {
@@ -174,7 +168,6 @@ export class Progress {
       Object.assign(mark, { millis, nanos: LAST_NANO, count: 0, owed: Math.min(mark.owed, 0) });
     }
     this.newest = millis;
-    this.#shortEnd = undefined;
   }
 
   #startOver(): true {
@@ -182,7 +175,6 @@ export class Progress {
     this.from = this.#floor;
     this.newest = NEVER;
     this.#last = NEVER;
-    this.#shortEnd = undefined;
     return true;
   }
 
