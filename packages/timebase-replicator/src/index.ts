@@ -1,1 +1,3 @@
-export {};
+export { type Config, configFrom } from './config';
+export { type ReplicateOptions, replicate } from './replicate';
+export type { StreamReport } from './stream/run';

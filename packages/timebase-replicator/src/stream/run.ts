@@ -1,0 +1,123 @@
+import { type Logger, messageOf, type NodeContext, quoted, RowlineError, sleep } from '@rowline/core';
+import { type FlowReport, type JobObserver, runJob } from '@rowline/runner';
+import { fitName, type StreamInfo, type TimebaseClient, unfold } from '@rowline/timebase';
+import { Attempts } from '../attempts';
+import type { Config } from '../config';
+import type { Pool } from '../pool';
+import type { Admin } from '../table/admin';
+import { Replica } from '../table/replica';
+import { track } from '../table/tracker';
+import { replicaSink } from './sink';
+import { type Prepared, ReplicaSource } from './source';
+
+const NO_LIMIT = Number.POSITIVE_INFINITY;
+const TRACKER_TIMEOUT_MS = 10_000;
+
+export interface Pace {
+  /** How often a quiet stream is checked for changes. */
+  readonly pollIntervalMs: number;
+  /** The pause before the first retry. It doubles with each further one. */
+  readonly retryDelayMs: number;
+}
+
+/** What the streams of one replicator share. */
+export interface Shared extends Pace {
+  readonly config: Config;
+  readonly client: TimebaseClient;
+  readonly pool: Pool;
+  readonly admin: Admin;
+  /** What each table name is taken by. */
+  readonly owners: Map<string, string>;
+  readonly logs: { readonly app: Logger; readonly root: Logger };
+  readonly signal: AbortSignal;
+  readonly once?: boolean;
+  readonly metrics?: JobObserver;
+}
+
+export interface StreamReport {
+  readonly stream: string;
+  readonly written: number;
+  /** Messages that became dead letters. */
+  readonly rejected: number;
+  /** Why it was given up. */
+  readonly error?: Error;
+}
+
+/** Replicates one stream until it is stopped, given up or, with `once`, caught up. It never rejects. */
+export async function replicateStream(
+  shared: Shared,
+  stream: string,
+  info?: StreamInfo,
+): Promise<StreamReport> {
+  const { config, client, pool, signal, once, metrics, pollIntervalMs } = shared;
+  const log = forStream(shared.logs.app, stream);
+  const attempts = new Attempts(config.retries, shared.retryDelayMs);
+  let prepared: Prepared | undefined;
+  const prepare = async (context: NodeContext): Promise<Prepared> => {
+    prepared ??= await prepareTable(shared, { ...context, log }, stream, info);
+    return prepared;
+  };
+  const { mirrorDeletes } = config;
+  const source = new ReplicaSource({ client, prepare, attempts, mirrorDeletes, pollIntervalMs, log });
+  const graph = [
+    { id: 'source', node: source, outputs: ['sink'] },
+    { id: 'sink', node: replicaSink({ stream, config, pool, attempts, prepare }) },
+  ];
+  const options = {
+    jobId: `timebase:${stream}`,
+    log: forStream(shared.logs.root, stream),
+    timing: { connectMs: NO_LIMIT, outageMs: NO_LIMIT },
+    signal,
+    once,
+    metrics,
+  };
+
+  let report: StreamReport = { stream, written: 0, rejected: 0 };
+  do {
+    const { written, rejected, error } = (await runJob(graph, options)).flows[0] as FlowReport;
+    report = { stream, written: report.written + written, rejected: report.rejected + rejected, error };
+    if (error || !source.mustRestart) break;
+    await sleep(shared.retryDelayMs, signal).catch(() => {});
+  } while (!signal.aborted);
+
+  if (report.error) {
+    log.error({}, `the stream is given up: ${report.error.message}`);
+    const context = { log, signal: AbortSignal.timeout(TRACKER_TIMEOUT_MS) };
+    await track(shared.admin, context, stream, 'failed').catch((error: unknown) => {
+      log.error({}, `the failure could not be noted in the tracker: ${messageOf(error)}`);
+    });
+  } else log.info({ written: report.written, rejected: report.rejected }, 'replication has ended');
+  return report;
+}
+
+async function prepareTable(
+  { client, admin, owners }: Shared,
+  context: NodeContext,
+  stream: string,
+  known: StreamInfo | undefined,
+): Promise<Prepared> {
+  const schema = await client.schema(stream, context.signal);
+  const info = known ?? (await client.describeStreams(context.signal)).find(({ key }) => key === stream);
+  if (!info) throw new RowlineError('config', 'UNKNOWN_STREAM', `TimeBase does not list ${quoted(stream)}`);
+  const name = fitName(info.name);
+  const claim = `the stream ${quoted(stream)}`;
+  const owner = owners.get(name) ?? claim;
+  if (owner !== claim) {
+    throw new RowlineError(
+      'config',
+      'TABLE_TAKEN',
+      `its table would be ${quoted(name)}, which belongs to ${owner}`,
+    );
+  }
+  owners.set(name, claim);
+  const replica = new Replica(admin, stream, name);
+  await replica.fit(context, unfold(schema));
+  context.log.info({ table: name }, 'replicating');
+  return { info, replica };
+}
+
+function forStream(log: Logger, stream: string): Logger {
+  const at = (level: keyof Logger) => (fields: object, message: string) =>
+    log[level]({ ...fields, stream }, message);
+  return { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
+}

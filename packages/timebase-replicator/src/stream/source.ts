@@ -1,0 +1,186 @@
+import {
+  type Batch,
+  DEFAULT_BATCH_ROWS,
+  type Logger,
+  NO_ROWS,
+  type NodeContext,
+  type Position,
+  type ReadRequest,
+  RowlineError,
+  rowSet,
+  type Source,
+  type SourcePlan,
+} from '@rowline/core';
+import {
+  type Change,
+  DEFAULT_LOOKBACK_MS,
+  Follower,
+  positionAt,
+  type StreamBatch,
+  type StreamInfo,
+  type TimebaseClient,
+} from '@rowline/timebase';
+import type { Attempts } from '../attempts';
+import type { Replica, Tally } from '../table/replica';
+import { positionOf, resumeKeeping, resumeMirroring, rowsAt, type Start, standingOf } from './resume';
+
+/** A stream that exists, and the table that has been made ready for it. */
+export interface Prepared {
+  readonly info: StreamInfo;
+  readonly replica: Replica;
+}
+
+export interface ReplicaSourceOptions {
+  readonly client: TimebaseClient;
+  readonly prepare: (context: NodeContext) => Promise<Prepared>;
+  readonly attempts: Attempts;
+  readonly mirrorDeletes: boolean;
+  readonly pollIntervalMs: number;
+  readonly log: Logger;
+}
+
+/** A stream as the source of its table: it resumes by what the table holds, and says what to delete. */
+export class ReplicaSource implements Source {
+  readonly role = 'source';
+  readonly streaming = true;
+  readonly repeatable = true;
+  readonly #options: ReplicaSourceOptions;
+  /** The last position handed to the runner, whose rows may not have reached the table yet. */
+  #handed: Position | undefined;
+  /** The time from which the table is known to differ from the stream. */
+  #suspect = Number.POSITIVE_INFINITY;
+
+  constructor(options: ReplicaSourceOptions) {
+    this.#options = options;
+  }
+
+  /** The read ended early, so that another can compare the table once all before it is committed. */
+  get mustRestart(): boolean {
+    return this.#suspect !== Number.POSITIVE_INFINITY;
+  }
+
+  async plan(): Promise<SourcePlan> {
+    this.#handed = undefined;
+    return { identity: {}, parts: [{ id: '', read: (context, request) => this.#attempt(context, request) }] };
+  }
+
+  async *#attempt({ signal }: NodeContext, request: ReadRequest): AsyncGenerator<Batch> {
+    const { attempts, log } = this.#options;
+    await attempts.pause(signal);
+    try {
+      for await (const batch of this.#read({ signal, log }, request)) {
+        this.#handed = batch.position;
+        yield batch;
+      }
+    } catch (error) {
+      throw attempts.judge(error);
+    }
+  }
+
+  async *#read(context: NodeContext, request: ReadRequest): AsyncGenerator<Batch> {
+    const prepared = await this.#options.prepare(context);
+    const start = await this.#start(context, prepared, request.position);
+    const batches = this.#withStandings(
+      this.#follow(context, prepared, { ...request, position: start.source }),
+      start,
+    );
+    const { removals = [], rewrites = 0, ...standing } = start;
+    try {
+      const first =
+        rewrites > 0 ? await merged(batches, rewrites) : { data: NO_ROWS, position: positionOf(standing) };
+      if (!first) return;
+      if (removals.length > 0) {
+        context.log.info(
+          { from: start.source.label },
+          'deleting the rows that are to be read again, or that the stream has lost',
+        );
+        yield { ...first, removals: [...removals, ...(first.removals ?? [])] };
+      }
+      yield* batches;
+    } finally {
+      await batches.return(undefined);
+    }
+  }
+
+  async #start(context: NodeContext, prepared: Prepared, position: Position | undefined): Promise<Start> {
+    const { client, mirrorDeletes } = this.#options;
+    const { info, replica } = prepared;
+    const saved = position && standingOf(position);
+    if (saved && position === this.#handed) return saved;
+    // A transient stream has nothing to read again, so its rows must never be deleted.
+    if (!info.durable) return { source: positionAt(undefined) };
+    const range = await client.timeRange(info.key, context.signal);
+    const read = (from: number, to: number): AsyncIterable<StreamBatch> =>
+      this.#follow(context, prepared, { batchRows: DEFAULT_BATCH_ROWS, once: true }, { from, to });
+    const input = { context, replica, saved, range, read };
+    const start = await (mirrorDeletes ? resumeMirroring(input, this.#suspect) : resumeKeeping(input));
+    this.#suspect = Number.POSITIVE_INFINITY;
+    return start;
+  }
+
+  #follow(
+    context: NodeContext,
+    { info, replica }: Prepared,
+    request: ReadRequest,
+    bounds?: { from: number; to: number },
+  ): AsyncGenerator<StreamBatch> {
+    const { client, pollIntervalMs } = this.#options;
+    const options = { stream: info.key, ...bounds, lookbackMs: DEFAULT_LOOKBACK_MS, pollIntervalMs };
+    const mapping = replica.fit.bind(replica, context);
+    return new Follower(client, { ...options, mapping }, context, request).batches();
+  }
+
+  async *#withStandings(batches: AsyncIterable<StreamBatch>, start: Start): AsyncGenerator<Batch, void> {
+    let { last } = start;
+    for await (const { data, rejects, position, millis, changes } of batches) {
+      const mirrored = this.#options.mirrorDeletes ? changes : [];
+      this.#suspect = Math.min(...mirrored.map(suspectSince));
+      if (this.mustRestart) return;
+      last = lastAfter(last, millis);
+      const removals = mirrored.flatMap((change) =>
+        change.kind === 'purged' ? [rowsAt('<', change.millis)] : [],
+      );
+      yield { data, rejects, removals, position: positionOf({ source: position, last }) };
+    }
+  }
+}
+
+function suspectSince(change: Change): number {
+  if (change.kind === 'cleared') return Number.NEGATIVE_INFINITY;
+  if (change.kind === 'truncated') return change.millis + 1;
+  return change.kind === 'erased' ? change.millis : Number.POSITIVE_INFINITY;
+}
+
+function lastAfter(last: Tally | undefined, added: readonly number[]): Tally | undefined {
+  let [newest, rows] = last ?? [Number.NEGATIVE_INFINITY, 0];
+  for (const millis of added) {
+    if (millis > newest) rows = 0;
+    if (millis >= newest) rows++;
+    newest = Math.max(newest, millis);
+  }
+  return rows === 0 ? undefined : [newest, rows];
+}
+
+/** The next batches as one, until they hold `count` messages; nothing if the read ends first. */
+async function merged(batches: AsyncIterator<Batch, void>, count: number): Promise<Batch | undefined> {
+  const held: Batch[] = [];
+  for (let left = count; left > 0; ) {
+    const { value } = await batches.next();
+    if (!value) return undefined;
+    held.push(value);
+    left -= value.data.length + (value.rejects?.length ?? 0);
+  }
+  const { data, position } = held.at(-1) as Batch;
+  if (held.some((batch) => batch.data.columns !== data.columns)) {
+    throw new RowlineError('transient', 'SCHEMA_CHANGED', 'the schema changed while the read was resuming');
+  }
+  return {
+    data: rowSet(
+      data.columns,
+      held.flatMap((batch) => batch.data.rows()),
+    ),
+    rejects: held.flatMap((batch) => batch.rejects ?? []),
+    removals: held.flatMap((batch) => batch.removals ?? []),
+    position,
+  };
+}
