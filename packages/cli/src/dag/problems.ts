@@ -1,6 +1,6 @@
 import { optionProblems, type Problem } from '@rowline/core';
 import type { z } from 'zod';
-import { closest, type Entry, typedFor } from './entry';
+import { closest, type Entry, fieldsOf, typedFor } from './entry';
 
 export interface Finding {
   readonly severity: Problem['severity'];
@@ -59,8 +59,9 @@ export class Findings {
 }
 
 export function locate(parent: Entry, option: string | undefined): Entry {
-  const path = option === 'credentials' ? ['credentialId'] : (option?.split('.') ?? []);
-  return closest(parent, path);
+  const path = option?.split('.') ?? [];
+  const isByCredentialId = path[0] === 'credentials' && !fieldsOf(parent).has('credentials');
+  return closest(parent, isByCredentialId ? ['credentialId'] : path);
 }
 
 /** A DAG that cannot run. */

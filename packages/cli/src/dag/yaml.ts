@@ -84,6 +84,14 @@ class Reader {
       // A name is never repeated in these messages: it may be half of a line that holds a password.
       if (!isScalar(key) || value === null || /:\S/.test(key.source)) {
         this.#findings.error(line, 'bad YAML: expected "name: value"; inside { }, quote the values');
+      } else if (
+        key.source === 'password' &&
+        isScalar(value) &&
+        value.value === null &&
+        !value.source &&
+        value.comment
+      ) {
+        this.#findings.error(line, 'a # starts a comment; put the password in single quotes');
       } else if (own.has(key.source)) {
         this.#findings.error(line, `this name is already set on line ${own.get(key.source)?.line}`);
       } else if (key.source === '<<') {
