@@ -1,6 +1,7 @@
 import {
   type Batch,
   isRowlineError,
+  messageOf,
   type NodeContext,
   quoted,
   type SinkWriter,
@@ -18,6 +19,9 @@ import { RejectList } from './reject-list';
 import type { SinkSettings } from './settings';
 import { Transaction } from './transaction';
 
+/** Moving a sequence can take a lock on the table, so a backlog does not do it for every transaction. */
+const IDENTITY_EVERY_MS = 1000;
+
 /** Writes batches to one table, a transaction at a time, and never leaves the outcome of one to a guess. */
 export class TableSinkWriter implements SinkWriter {
   readonly #database: Database;
@@ -27,6 +31,7 @@ export class TableSinkWriter implements SinkWriter {
   #rowsBefore = 0;
   #expectsBadRows = false;
   #identityLags = false;
+  #identityMovedAt = 0;
   #hasLoggedZone = false;
 
   private constructor(database: Database, link: TargetLink, settings: SinkSettings, context: NodeContext) {
@@ -66,7 +71,9 @@ export class TableSinkWriter implements SinkWriter {
     this.#rowsBefore += result.written + result.skipped + result.rejected;
     this.#identityLags = this.#settings.keepIdentity ?? false;
     // The rows are committed, so this must not fail the write. `finish` tries again, and does fail.
-    await this.finish().catch((error) => this.#context.log.warn({}, `${error.message}`));
+    if (Date.now() - this.#identityMovedAt >= IDENTITY_EVERY_MS) {
+      await this.finish().catch((error) => this.#context.log.warn({}, messageOf(error)));
+    }
     return result;
   }
 
@@ -88,10 +95,13 @@ export class TableSinkWriter implements SinkWriter {
       await session.run(async (connection) => session.dialect.catalogue.advanceIdentity?.(connection, table));
     }
     this.#identityLags = false;
+    this.#identityMovedAt = Date.now();
   }
 
-  close(): Promise<void> {
-    return this.#link.session.close();
+  async close(): Promise<void> {
+    if (this.#link.session.isOpen)
+      await this.finish().catch((error) => this.#context.log.warn({}, messageOf(error)));
+    await this.#link.session.close();
   }
 
   async #connected(): Promise<TargetLink> {

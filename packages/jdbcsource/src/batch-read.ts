@@ -1,0 +1,26 @@
+import { type Batch, type NodeContext, rowSet } from '@rowline/core';
+import { type Database, type ReadOptions, trimStatement } from '@rowline/sql';
+import { refuseRepeatedNames } from './result-columns';
+
+/** Runs a query once, on a connection of its own. */
+export async function* readOnce(
+  database: Database,
+  context: NodeContext,
+  query: string,
+  options: ReadOptions,
+): AsyncGenerator<Batch> {
+  const sql = trimStatement(query, database.dialect.syntax.lexicon);
+  const session = await database.connect(context);
+  try {
+    let isEmpty = true;
+    for await (const data of session.read(sql, options)) {
+      if (isEmpty) refuseRepeatedNames(data.columns);
+      isEmpty = false;
+      yield { data };
+    }
+    // Even with no rows, a sink may want to make its table from the columns.
+    if (isEmpty) yield { data: rowSet(await session.describe(sql), []) };
+  } finally {
+    await session.close();
+  }
+}

@@ -1,0 +1,96 @@
+import type { Logger } from '@rowline/core';
+import { columnList, connectionOptions } from '@rowline/sql';
+import { z } from 'zod';
+
+export const DURATION: RegExp = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)$/;
+/** Node's timers overflow beyond this. */
+const LONGEST_WAIT_MS = 2 ** 31 - 1;
+
+export const jdbcSourceOptions = z
+  .strictObject({
+    ...connectionOptions,
+    query: z
+      .string()
+      .min(1)
+      .describe('The SQL to run. A streaming query compares a column with `:watermark`.'),
+    watermarkColumn: z
+      .string()
+      .min(1)
+      .optional()
+      .describe('The column of the result that tracks progress. Setting it makes the source stream.'),
+    pollIntervalMs: z.int().min(0).max(LONGEST_WAIT_MS).default(60_000).describe('The pause between polls.'),
+    fetchSize: z
+      .int()
+      .positive()
+      .default(1000)
+      .describe('Rows to fetch at a time, where the database is asked for them. It never caps the result.'),
+    lookback: z
+      .union([
+        z.number().positive(),
+        z.string().regex(DURATION, 'Expected a number, or a duration such as 5m'),
+      ])
+      .optional()
+      .describe(
+        'How far below the position each poll looks for rows that arrived late: a duration such as `30s`, `5m` or `1d`, or a number (milliseconds for a time).',
+      ),
+    maxWaitMs: z
+      .int()
+      .min(0)
+      .optional()
+      .describe(
+        'Stop waiting for an open transaction after this long, and risk its rows. No limit unless given.',
+      ),
+    keyColumns: columnList
+      .optional()
+      .describe(
+        'The columns that identify a row, where the result holds no unique key that the database can name.',
+      ),
+    nullWatermarks: z
+      .enum(['READ', 'SKIP'])
+      .default('READ')
+      .describe('Whether each poll also looks for new rows whose watermark is NULL.'),
+    onRewind: z
+      .enum(['STOP', 'WARN'])
+      .default('STOP')
+      .describe('What to do when the source shows signs of having started again below the position.'),
+    partitionColumn: z
+      .string()
+      .min(1)
+      .optional()
+      .describe('The column of the result that `partitions` and `--shard` split the rows on.'),
+    partitions: z
+      .int()
+      .min(1)
+      .max(64)
+      .default(1)
+      .describe('How many connections read, and write, side by side.'),
+  })
+  .superRefine((options, context) => {
+    const refuse = (option: string, message: string): void =>
+      context.addIssue({ code: 'custom', path: [option], message });
+    if (options.watermarkColumn !== undefined && !options.query.includes(':watermark')) {
+      refuse(
+        'query',
+        'needs the placeholder :watermark when watermarkColumn is set, as in WHERE id > :watermark',
+      );
+    }
+    if (options.partitions > 1 && options.partitionColumn === undefined)
+      refuse('partitions', 'needs a partitionColumn');
+    for (const option of ['lookback', 'maxWaitMs', 'keyColumns'] as const) {
+      if (options[option] !== undefined && options.watermarkColumn === undefined)
+        refuse(option, 'needs a watermarkColumn');
+    }
+  });
+
+/** What a program can give a source besides the options of a DAG file. */
+export interface SourceHooks {
+  /** Ends an iteration over the source. A streaming one then ends quietly, and a batch one throws. */
+  readonly signal?: AbortSignal;
+  /** For iteration. A runner brings its own. */
+  readonly logger?: Logger;
+  /** Where a dialect module is looked for. The working directory unless given. */
+  readonly baseDir?: string;
+}
+
+export type JdbcSourceOptions = z.input<typeof jdbcSourceOptions> & SourceHooks;
+export type SourceSettings = z.output<typeof jdbcSourceOptions> & SourceHooks;

@@ -1,0 +1,117 @@
+import type { Batch, NodeContext, PlanRequest, ReadRequest, SourcePart, SourcePlan } from '@rowline/core';
+import { type Database, openDatabase, tokenize, trimStatement } from '@rowline/sql';
+import { readOnce } from './batch-read';
+import { splitBatchQuery } from './batch-split';
+import type { SourceSettings } from './options';
+import { Poller } from './poller';
+import { badOption } from './result-columns';
+import { type Share, sharesOf } from './share';
+import { hasPlaceholder, WatermarkQuery } from './watermark-query';
+
+const idOf = ({ index, count }: Share): string => (count > 1 ? `${index}/${count}` : '');
+
+export async function planRead(
+  settings: SourceSettings,
+  context: NodeContext,
+  request: PlanRequest = {},
+): Promise<SourcePlan> {
+  const database = await openDatabase(settings);
+  const { partitionColumn, watermarkColumn } = settings;
+  if (request.shard && partitionColumn === undefined) {
+    throw badOption('partitionColumn', 'NO_PARTITION_COLUMN', 'a shard needs a partitionColumn to split on');
+  }
+  const shard = { column: partitionColumn ?? '', ...(request.shard ?? { index: 0, count: 1 }) };
+  const shares = sharesOf(shard.column, shard, request.ordered ? 1 : settings.partitions);
+  const { lexicon } = database.dialect.syntax;
+  const words = tokenize(trimStatement(settings.query, lexicon), lexicon);
+  const identity = {
+    database: database.endpoint.database,
+    // Laying the query out anew does not make it another query.
+    query: words
+      .map((token, index) =>
+        token.kind !== 'blank' ? token.text : words[index - 1]?.kind === 'blank' ? '' : ' ',
+      )
+      .join('')
+      .trim(),
+    ...(watermarkColumn === undefined ? {} : { watermarkColumn }),
+    ...(shares.some(idOf) ? { partitionColumn: shard.column } : {}),
+  };
+  if (watermarkColumn !== undefined) return { identity, parts: streamingParts(database, settings, shares) };
+  refusePlaceholder(database, settings);
+  return { identity, ...(await batchParts(database, settings, context, shard, shares)) };
+}
+
+export function refusePlaceholder({ dialect }: Database, { query }: SourceSettings): void {
+  if (!hasPlaceholder(query, dialect.syntax.lexicon)) return;
+  throw badOption(
+    'watermarkColumn',
+    'NO_WATERMARK_COLUMN',
+    'the query has :watermark, so watermarkColumn must name the column that fills it',
+  );
+}
+
+function streamingParts(
+  database: Database,
+  settings: SourceSettings,
+  shares: readonly Share[],
+): SourcePart[] {
+  const query = new WatermarkQuery(settings.query, database.dialect.syntax.lexicon);
+  return shares.map((share) => ({
+    id: idOf(share),
+    async *read(context: NodeContext, request: ReadRequest): AsyncGenerator<Batch> {
+      const session = await database.connect(context);
+      try {
+        yield* new Poller(
+          session,
+          query,
+          settings,
+          share.count > 1 ? share : undefined,
+          context,
+          request,
+        ).run();
+      } finally {
+        await session.close();
+      }
+    },
+  }));
+}
+
+async function batchParts(
+  database: Database,
+  { query, fetchSize }: SourceSettings,
+  context: NodeContext,
+  shard: Share,
+  shares: readonly Share[],
+): Promise<Omit<SourcePlan, 'identity'>> {
+  const part = (id: string, sql: string, shared?: string): SourcePart => {
+    let unusedSnapshot = shared;
+    return {
+      id,
+      read(readContext, { batchRows }) {
+        // A second try follows an outage, which the snapshot will not have survived.
+        const snapshot = unusedSnapshot;
+        unusedSnapshot = undefined;
+        return readOnce(database, readContext, sql, { batchRows, fetchSize, snapshot });
+      },
+    };
+  };
+  if (!shares.some(idOf)) return { parts: [part('', query)] };
+  const session = await database.connect(context);
+  try {
+    const queries = await splitBatchQuery(session, query, shard, shares.length);
+    // With one snapshot, a row that moves between parts meanwhile is still read exactly once.
+    const { reader } = database.dialect;
+    const snapshot =
+      shares.length > 1
+        ? await session.run(async (connection) => reader.shareSnapshot?.(connection))
+        : undefined;
+    if (snapshot === undefined) await session.close();
+    return {
+      parts: shares.map((share, index) => part(idOf(share), queries[index] as string, snapshot)),
+      close: () => session.close(),
+    };
+  } catch (error) {
+    await session.close();
+    throw error;
+  }
+}
