@@ -1,0 +1,71 @@
+import { badValue, type ColumnType, cellText, plainDecimal, quoted, type Value } from '@rowline/core';
+import type { JSValue } from 'node-sqlite3-wasm';
+
+/** SQLite takes any words as a type. The first pattern that matches says what Rowline keeps there. */
+const DECLARED_TYPES: readonly (readonly [RegExp, ColumnType])[] = [
+  [/INT/i, { kind: 'integer', bits: 64 }],
+  [/^BOOL/i, { kind: 'boolean' }],
+  [/^(?:DECIMAL|NUM)/i, { kind: 'decimal', finiteOnly: true }],
+  [/^JSON/i, { kind: 'json' }],
+  [/^UUID/i, { kind: 'uuid' }],
+  [/^TIMESTAMPTZ/i, { kind: 'timestamptz' }],
+  [/^(?:TIMESTAMP|DATETIME)/i, { kind: 'timestamp' }],
+  [/^DATE/i, { kind: 'date' }],
+  [/^TIME/i, { kind: 'time' }],
+  // The driver passes text as C strings.
+  [/CHAR|CLOB|TEXT/i, { kind: 'text', refusesNul: true }],
+  [/BLOB/i, { kind: 'binary' }],
+  // SQLite stores NaN as NULL.
+  [/REAL|FLOA|DOUB/i, { kind: 'float', bits: 64, finiteOnly: true }],
+];
+
+export function columnType(declared: string): ColumnType | undefined {
+  return DECLARED_TYPES.find(([pattern]) => pattern.test(declared))?.[1];
+}
+
+/** With TEXT in its name, a column keeps text as it is. Without, `1.10` would become the float 1.1. */
+export function typeName(type: ColumnType): string {
+  switch (type.kind) {
+    case 'integer':
+      return type.bits + Number(type.unsigned ?? false) > 64 ? 'DECIMAL TEXT' : 'BIGINT';
+    case 'decimal':
+      return 'DECIMAL TEXT';
+    case 'float':
+      return 'REAL';
+    case 'binary':
+      return 'BLOB';
+    case 'json':
+    case 'array':
+      return 'JSON TEXT';
+    case 'boolean':
+    case 'uuid':
+    case 'date':
+    case 'time':
+    case 'timestamp':
+    case 'timestamptz':
+      return type.kind.toUpperCase();
+    default:
+      return 'TEXT';
+  }
+}
+
+/** A canonical cell as SQLite keeps it. Timestamps take the form of `datetime()`, which sorts as text. */
+export function stored(cell: Value, type: ColumnType): JSValue {
+  if (cell === null || cell instanceof Uint8Array) return cell;
+  if (typeof cell === 'number' || typeof cell === 'bigint' || typeof cell === 'boolean') return cell;
+  const text = cellText(cell, type);
+  return type.kind.startsWith('timestamp') ? text.replace('T', ' ').replace('Z', '') : text;
+}
+
+const NUMBER = /^\s*[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?\s*$/i;
+
+const digitsOf = (number: string): string =>
+  plainDecimal(number.trim()).replace(/\.0*$|(\.\d*[1-9])0+$/, '$1');
+
+/** Refuses text that a column without TEXT in its type would turn into a different number. */
+export function checkAffinity(value: JSValue, declared: string): void {
+  if (typeof value !== 'string' || /^$|CHAR|CLOB|TEXT/i.test(declared) || !NUMBER.test(value)) return;
+  if (/^-?\d+$/.test(value) && BigInt.asIntN(64, BigInt(value)) === BigInt(value)) return;
+  if (Number.isFinite(Number(value)) && digitsOf(`${Number(value)}`) === digitsOf(value)) return;
+  throw badValue(`a column of type ${declared} would round ${quoted(value)} to a float`);
+}
