@@ -142,7 +142,7 @@ export const profile: DialectProfile = {
     },
     {
       sql: 'timestamptz[]',
-      holds: { kind: 'array', element: { kind: 'timestamptz', precision: 6 } },
+      holds: { kind: 'array', element: { kind: 'timestamptz', precision: 6, range: 'wide' } },
       literals: [[`'{"2026-07-23 16:02:11.5+02"}'`, ['2026-07-23T14:02:11.5Z']]],
     },
     {

@@ -34,9 +34,12 @@ export function describeConformance(profile: DialectProfile): void {
   });
 }
 
-/** A database rounds digits of a second past its own precision, and all keep six. */
-function withinMicroseconds(type: TypeProfile): TypeProfile {
+/** Leaves out what a database may round: digits of a second past six, and a negative zero that it lacks. */
+function withoutRounding(type: TypeProfile, away: DialectProfile): TypeProfile {
   const { holds, literals } = type;
+  if (holds.kind === 'float' && away.types.some((own) => own.holds.kind === 'float' && own.lacks?.(-0))) {
+    return { ...type, lacks: (cell) => Object.is(cell, -0) || Boolean(type.lacks?.(cell)) };
+  }
   if (!isTemporal(holds)) return type;
   return {
     ...type,
@@ -58,7 +61,7 @@ export function describeRoundTrip(home: DialectProfile, away: DialectProfile): v
       const [here, there] = [new Bench(home), new Bench(away)];
       for (const type of home.types) {
         it(type.sql, async () => {
-          const { table, rows } = await filledTable(here, withinMicroseconds(type));
+          const { table, rows } = await filledTable(here, withoutRounding(type, away));
           const abroad = there.newName();
           const outward = there.sink(abroad, { createTable: true, onRowError: 'REJECT_ROW' });
           const { rejected } = await here.pipe(here.wholeTable(table), outward);

@@ -99,7 +99,7 @@ export function upsertCases(bench: Bench): void {
   it('refuses a key that is not unique', async () => {
     const table = await bench.keyedTable({ loose: integer });
     await expect(upserts(table, { upsertKeyColumns: 'loose' }).write([{ id: 1, loose: 1 }])).rejects.toThrow(
-      /loose/,
+      /upsertKeyColumns/,
     );
     expect(await bench.ids(table)).toEqual([]);
   });
