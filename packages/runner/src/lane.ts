@@ -1,9 +1,6 @@
 import {
-  type Batch,
   isRowlineError,
   type Logger,
-  RowlineError,
-  type RowReject,
   type SinkWriter,
   type SourcePlan,
   type WriteOptions,
@@ -39,7 +36,6 @@ export class Lane implements PartProgress {
   #opened: Opened | undefined;
   #readStatus: FlowStatus = 'connecting';
   #writing = false;
-  #rowsDone = 0;
   #rejectStreak = 0;
 
   constructor(flow: Flow, part: string, settings: Settings, budget: Budget) {
@@ -140,7 +136,6 @@ export class Lane implements PartProgress {
   startAgain(): void {
     this.#tally.startAgain(this.flow.route.sink.node.onRepeat === 'skips');
     this.#opened?.postbox.startAgain();
-    this.#rowsDone = 0;
     this.#rejectStreak = 0;
   }
 
@@ -153,8 +148,7 @@ export class Lane implements PartProgress {
     try {
       await this.#commit(group);
     } catch (error) {
-      if (!isRowlineError(error, 'row')) throw error;
-      if (group.atomic || group.batches.length === 1) throw this.#located(error, group.batches);
+      if (!isRowlineError(error, 'row') || group.atomic || group.batches.length === 1) throw error;
       for (const batch of group.batches) {
         this.signal.throwIfAborted();
         await this.#write({ batches: [batch], atomic: false });
@@ -168,8 +162,7 @@ export class Lane implements PartProgress {
     const { flow } = this;
     let streak = this.#rejectStreak;
     const options: WriteOptions = {
-      beforeCommit: async (refused) => {
-        const rejects = this.#placed(refused, batches);
+      beforeCommit: async (rejects) => {
         streak = streakAfter(this.#rejectStreak, group, rejects);
         return postbox.post(batches, rejects);
       },
@@ -179,7 +172,6 @@ export class Lane implements PartProgress {
       this.#patience.run(() => writer.write(batches, options)));
     const rejected = batches.reduce((total, { rejects = [] }) => total + rejects.length, result.rejected);
     this.#rejectStreak = streak;
-    this.#rowsDone = batches.reduce((total, { data }) => total + data.length, this.#rowsDone);
     this.#tally.add({ ...result, rejected });
     if (rejected > 0 && flow.deadLetters === undefined) {
       this.log.warn({ rejected }, 'records were rejected, and are kept as dead letters');
@@ -188,31 +180,5 @@ export class Lane implements PartProgress {
     flow.position = checkpointer?.position?.label;
     const names = { job: flow.job, source: flow.route.source.id, sink: flow.route.sink.id };
     this.#settings.metrics?.committed(names, (performance.now() - startedAt) / 1000);
-  }
-
-  #placed(rejects: readonly RowReject[], batches: readonly Batch[]): RowReject[] {
-    return rejects.map((reject) => ({ ...reject, place: this.#placeOf(batches, reject.batch, reject.row) }));
-  }
-
-  #placeOf(batches: readonly Batch[], batch: number, row: number): string {
-    const known = batches[batch]?.data.locate?.(row);
-    if (known !== undefined) return known;
-    const number = batches
-      .slice(0, batch)
-      .reduce((total, { data }) => total + data.length, this.#rowsDone + row + 1);
-    return this.#part === '' ? `row ${number}` : `row ${number} of part ${this.#part}`;
-  }
-
-  #located(error: RowlineError, batches: readonly Batch[]): RowlineError {
-    let { row } = error.details;
-    if (row === undefined) return error;
-    for (const [index, { data }] of batches.entries()) {
-      if (row < data.length) {
-        const message = `${this.#placeOf(batches, index, row)}: ${error.message}`;
-        return new RowlineError('row', error.code, message, { ...error.details, cause: error.cause });
-      }
-      row -= data.length;
-    }
-    return error;
   }
 }

@@ -37,6 +37,7 @@ export async function serveMetrics(options: MetricsOptions): Promise<MetricsServ
   const behind = new Gauge(
     metric('seconds_since_caught_up', 'Time since the sink had every row of the source.'),
   );
+  const failed = new Gauge(metric('failed', '1 if the flow has failed, and 0 otherwise.'));
   const batchTime = new Histogram({
     ...metric('batch_seconds', 'Time taken by a transaction.'),
     buckets: BUCKETS,
@@ -54,6 +55,7 @@ export async function serveMetrics(options: MetricsOptions): Promise<MetricsServ
         counter.inc(labels, Math.max(0, valueIn(flow) - (before ? valueIn(before) : 0)));
       }
       behind.set(labels, flow.behindMs / 1000);
+      failed.set(labels, flow.status === 'failed' ? 1 : 0);
       latest.set(JSON.stringify(labels), flow);
     }
     jobs.set(job, flows);

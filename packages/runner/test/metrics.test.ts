@@ -17,6 +17,7 @@ test('one server counts several jobs, and is unhealthy while one has failed', as
   expect(text).toContain(`rowline_rows_written_total{${labels}} 5`);
   expect(text).toContain(`rowline_rows_rejected_total{${labels}} 1`);
   expect(text).toMatch(/^rowline_batch_seconds_count\{.*team_name="a \\"b\\"\\n".*\} 2$/m);
+  expect(text).toMatch(/^rowline_failed\{job_id="two".*\} 1$/m);
   expect((await get('/health')).status).toBe(503);
   await load('two', numbered(1));
   expect((await get('/health')).status).toBe(200);

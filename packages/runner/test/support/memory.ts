@@ -156,9 +156,10 @@ export class MemorySink {
             batch,
             row,
             error: 'it is bad',
+            place: `row ${row + 1}`,
             record: recordJson(data.columns, data.rows()[row]),
           });
-        } else throw new RowlineError('row', 'BAD_VALUE', 'it is bad', { row: good.length });
+        } else throw new RowlineError('row', 'BAD_VALUE', `row ${record.id}: it is bad`);
       }
     }
     const letters = await beforeCommit(rejects);
