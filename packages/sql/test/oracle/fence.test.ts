@@ -44,7 +44,9 @@ it.each([
   ],
   ['SELECT * FROM a@remote, s.b@remote UNION ALL SELECT x, y FROM c', ['C']],
 ])('finds the tables of %s', (query, expected) => {
-  expect(tablesOf(query).map(({ schema, name }) => (schema ? `${schema}.${name}` : name))).toEqual(expected);
+  expect(tablesOf(query).map(({ table: { schema, name } }) => (schema ? `${schema}.${name}` : name))).toEqual(
+    expected,
+  );
 });
 
 describe('a fence on tables', () => {

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import oracledb from 'oracledb';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { dialect } from '../../src/dialects/oracle/index';
-import { field, ScriptedServer, serverError, textRows } from './scripted-server';
+import { catalogueOf, column, field, ScriptedServer, serverError, textRows } from './scripted-server';
 import { connect, readAll } from './support';
 
 const QUERY = 'SELECT * FROM t ORDER BY id -- newest last';
@@ -137,6 +137,40 @@ describe('what the server must write as text', () => {
     const server = new ScriptedServer();
     await expect(readAll(await connect(), 'DROP TABLE t')).rejects.toThrow(/must be a SELECT/);
     expect(server.callsTo(/DROP/)).toEqual([]);
+  });
+});
+
+describe('where a column comes from', () => {
+  const tables = [
+    { name: 'ORDERS', columns: ['ID', 'AT'].map((name) => column(name, 'NUMBER')) },
+    { name: 'LINES', columns: ['ID', 'QTY'].map((name) => column(name, 'NUMBER')) },
+  ];
+
+  it.each([
+    ['SELECT * FROM orders WHERE id > 1', { ID: 'ORDERS.ID', AT: 'ORDERS.AT' }],
+    [
+      'SELECT DISTINCT id n, at AS "when", sysdate at FROM app.orders',
+      { N: 'ORDERS.ID', when: 'ORDERS.AT', AT: '' },
+    ],
+    ['SELECT id + 1 id, NVL(at, 0) at FROM orders', { ID: '', AT: '' }],
+    [
+      'SELECT o.*, lines.id line, qty FROM orders o JOIN lines ON lines.id = o.id',
+      { ID: 'ORDERS.ID', AT: 'ORDERS.AT', LINE: 'LINES.ID', QTY: 'LINES.QTY' },
+    ],
+    ['SELECT id FROM (SELECT at id FROM orders)', { ID: '' }],
+    ['SELECT id FROM orders UNION ALL SELECT qty FROM lines', { ID: '' }],
+    ['WITH orders AS (SELECT 1 id FROM DUAL) SELECT id FROM orders', { ID: '' }],
+  ])('is worked out for %s', async (sql, origins) => {
+    const fields = Object.keys(origins).map((name) => field(name, 'NUMBER'));
+    const server = catalogueOf(new ScriptedServer(), tables).on(/orders/, { fields });
+    const connection = await connect();
+    const columns = await dialect.reader.describe(connection, sql);
+    expect(columns.map(({ origin }) => (origin ? `${origin.table.name}.${origin.column}` : ''))).toEqual(
+      Object.values(origins),
+    );
+    const before = server.calls.length;
+    expect(await dialect.reader.describe(connection, sql)).toEqual(columns);
+    expect(server.calls).toHaveLength(before + 1);
   });
 });
 

@@ -1,6 +1,9 @@
+import { jdbcSink } from '@rowline/jdbcsink';
+import { jdbcSource } from '@rowline/jdbcsource';
+import { pipe } from '@rowline/runner';
 import { dialect } from '../../src/dialects/oracle/index';
-import { catalogueOf, field, ScriptedServer, textRows } from './scripted-server';
-import { connect, everyType, openWriter, readAll } from './support';
+import { catalogueOf, column, field, ScriptedServer, textRows } from './scripted-server';
+import { connect, everyType, jdbcUrl, openWriter, readAll } from './support';
 
 const { syntax, transactions } = dialect;
 
@@ -64,4 +67,61 @@ export async function dialectStatements() {
     await connection.query(`CREATE TABLE t (a ${a}, b ${b}, PRIMARY KEY (a))`);
   }
   return [...new Set(server.calls.map(({ sql }) => sql))];
+}
+
+const quiet = { debug() {}, info() {}, warn() {}, error() {} };
+
+/** Runs a streaming job with a bad row and a split batch job, each into a table that it has to make. */
+export async function connectorStatements(stateDir) {
+  const source = {
+    name: 'EVENTS',
+    columns: [column('ID', 'NUMBER'), column('AT', 'TIMESTAMP(6)'), column('NOTE', 'CLOB')],
+  };
+  const tables = [source];
+  const server = catalogueOf(new ScriptedServer(), tables);
+  const id = field('ID', 'NUMBER', { precision: 9 });
+  const [at, note] = [field('AT', 'TIMESTAMP', { scale: 6 }), field('NOTE', 'CLOB')];
+  const time = ' 2026-07-23 14:02:11.500000000';
+  server
+    .on(/FROM events/, { fields: [id, at, note] })
+    .on(/^SELECT q."ID" FROM/, ({ sql }) => ({ fields: [id], rows: [[sql.includes('DESC') ? '9' : '1']] }))
+    .on(/SELECT q."AT" FROM/, { fields: [at] })
+    .on(/^SELECT TO_CHAR\(q."AT"/, textRows([[time]]))
+    .on(/^SELECT q."ID" AS c0/, ({ sql }) => ({
+      fields: [id, field('AT', 'VARCHAR'), note, field('L', 'NUMBER')],
+      rows: sql.includes('"AT" IS NULL')
+        ? []
+        : [
+            ['1', time, 'a', '1'],
+            ['2', time, 'b', '1'],
+          ],
+    }))
+    .on(/WAIT_ON/, { out: { ended: 'Y', taken: '1' } })
+    .on(/^MERGE/, ({ binds }) => {
+      const row = binds.findIndex(([key]) => key === '2');
+      return row < 0 ? {} : { failures: { [row]: 'ORA-02290: check constraint (APP.C) violated' } };
+    })
+    .on(/^CREATE TABLE/, ({ sql }) => {
+      const [, name, list] = /"(\w+)" \((.*)\)$/.exec(sql);
+      const columns = [...list.matchAll(/"(\w+)" (\w+(?:\(\d\) WITH TIME ZONE)?)/g)].map(([, each, type]) =>
+        column(each, type),
+      );
+      tables.push({ name, columns, constraints: [['PK', 'ID']] });
+      return {};
+    });
+  const from = { jdbcUrl, partitionColumn: 'id' };
+  const query = 'WITH e AS (SELECT * FROM events WHERE at > :watermark) SELECT * FROM e ORDER BY at';
+  const upsert = { writeMode: 'UPSERT', upsertKeyColumns: 'ID', onRowError: 'REJECT_ROW' };
+  const options = { stateDir, log: quiet, once: true };
+  await pipe(
+    jdbcSource({ jdbcUrl, query, watermarkColumn: 'at' }),
+    jdbcSink({ jdbcUrl, tableName: 'latest', createTable: true, ...upsert }),
+    options,
+  );
+  await pipe(
+    jdbcSource({ ...from, query: 'SELECT * FROM events;', partitions: 2 }),
+    jdbcSink({ jdbcUrl, tableName: 'copy', createTable: true }),
+    options,
+  );
+  return server.calls;
 }

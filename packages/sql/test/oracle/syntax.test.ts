@@ -1,9 +1,12 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { runInRoot } from '@rowline/testkit/servers';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { syntax } from '../../src/dialects/oracle/syntax';
 import { hasIndependentParser, unparsable } from '../support/independent-parser';
 import { driverModule } from './scripted-server';
-import { dialectStatements, samples } from './statements';
+import { connectorStatements, dialectStatements, samples } from './statements';
 
 // sqlglot passes what it does not know as an opaque command, which counts as a refusal here.
 const SQLGLOT = `
@@ -35,6 +38,20 @@ describe.skipIf(!hasIndependentParser)('an independent parser', () => {
       expect.stringMatching(/^DECLARE.*WAIT_ON_PENDING_DML/s),
       expect.stringContaining('(t.a = )'),
     ]);
+  });
+
+  it('accepts what the connectors build, from a poll to a dead letter', async () => {
+    const stateDir = mkdtempSync(join(tmpdir(), 'rowline-'));
+    onTestFinished(() => rmSync(stateDir, { recursive: true }));
+    const calls = await connectorStatements(stateDir);
+    const sent = (start) => calls.filter(({ sql }) => sql.startsWith(start));
+    expect(sent('INSERT INTO "APP"."ROWLINE_CHECKPOINTS"').at(-1)).toMatchObject({ autoCommit: false });
+    expect(sent('INSERT INTO "APP"."ROWLINE_DEAD_LETTERS"')[0].binds[0]).toContainEqual(
+      expect.stringContaining('"ID":2'),
+    );
+    expect(sent('INSERT INTO "APP"."COPY"')).toHaveLength(2);
+    const statements = calls.map(({ sql }) => sql).filter((sql) => !/^(BEGIN|DECLARE)/.test(sql));
+    expect(await refused(statements)).toEqual([]);
   });
 });
 

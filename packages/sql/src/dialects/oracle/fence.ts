@@ -40,7 +40,8 @@ export async function fence(connection: OracleConnection, { table, query }: Fenc
   if ((await connection.query(ROLE)).rows[0]?.[0] !== 'PRIMARY') {
     return none('a standby cannot see the open transactions of its primary');
   }
-  const { tables, isComplete } = await baseTables(connection, table ? [table] : tablesOf(query));
+  const names = table ? [table] : tablesOf(query).map((reference) => reference.table);
+  const { tables, isComplete } = await baseTables(connection, names);
   if (!isComplete && (await transactions(connection))) return databaseFence(connection);
   const grant = 'this role cannot see the tables behind the query, nor GV$TRANSACTION and GV$SESSION';
   if (tables.length === 0) return none(grant);

@@ -2,10 +2,18 @@ import { isWord, type Token, tokenize } from '../../query/tokenize';
 import type { TableName } from '../../table';
 import { foldName, syntax } from './syntax';
 
+/** A name in a FROM clause. */
+export interface TableReference {
+  readonly table: TableName;
+  /** The word or name after it, which is its alias if it has one. */
+  readonly alias: string | undefined;
+  readonly depth: number;
+}
+
 const AFTER_FROM = ['WHERE', 'GROUP', 'HAVING', 'ORDER', 'CONNECT', 'START', 'SELECT', 'WITH'];
 
 /** The tokens that matter, with `#` kept inside a word as Oracle does. */
-function significantTokens(sql: string): Token[] {
+export function significantTokens(sql: string): Token[] {
   const tokens: Token[] = [];
   for (const token of tokenize(sql, syntax.lexicon)) {
     const last = tokens.at(-1);
@@ -16,19 +24,19 @@ function significantTokens(sql: string): Token[] {
   return tokens.filter(({ kind }) => kind !== 'blank');
 }
 
-function nameOf(token: Token | undefined): string | undefined {
+export function nameOf(token: Token | undefined): string | undefined {
   if (token?.kind === 'name') return token.text.slice(1, -1);
   return token?.kind === 'word' ? foldName(token.text) : undefined;
 }
 
 /**
- * The names that a query selects from, since Oracle does not tell a result column's table. Some may be no
+ * The names that a query selects from, at any depth. Some may be no
  * table, such as those of a WITH clause. Those over a database link are left out.
  */
-export function tablesOf(sql: string): TableName[] {
+export function tablesOf(sql: string): TableReference[] {
   const tokens = significantTokens(sql);
   const isInFrom: boolean[] = [];
-  const names: TableName[] = [];
+  const references: TableReference[] = [];
   let expectsTable = false;
   tokens.forEach((token, index) => {
     const { depth, text } = token;
@@ -43,8 +51,9 @@ export function tablesOf(sql: string): TableName[] {
     expectsTable = isWord(token, 'FROM', 'JOIN') || (text === ',' && isInFrom[depth] === true);
     if (first === undefined) return;
     const second = tokens[index + 1]?.text === '.' ? nameOf(tokens[index + 2]) : undefined;
-    if (tokens[index + (second === undefined ? 1 : 3)]?.text === '@') return;
-    names.push(second === undefined ? { name: first } : { schema: first, name: second });
+    const next = tokens[index + (second === undefined ? 1 : 3)];
+    const table = second === undefined ? { name: first } : { schema: first, name: second };
+    if (next?.text !== '@') references.push({ table, alias: nameOf(next), depth });
   });
-  return names;
+  return references;
 }

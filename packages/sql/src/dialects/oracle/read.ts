@@ -2,6 +2,7 @@ import { BATCH_BYTES, type Row, RowlineError, type RowSet, rowSet, sizeOf } from
 import type oracledb from 'oracledb';
 import type { Reader, ReadOptions } from '../../dialect';
 import type { OracleConnection } from './connect';
+import { withOrigins } from './origins';
 import { planResult, type ResultPlan } from './results';
 
 const FIRST_FETCH_ROWS = 64;
@@ -51,6 +52,7 @@ async function* read(connection: OracleConnection, sql: string, options: ReadOpt
 }
 
 export const reader: Reader<OracleConnection> = {
-  describe: async (connection, sql) => (await planQuery(connection, sql)).columns,
+  describe: async (connection, sql) =>
+    withOrigins(connection, sql, (await planQuery(connection, sql)).columns),
   read,
 };

@@ -57,6 +57,8 @@ function literal(value: Value, type: ColumnType): string {
     case 'timestamptz':
       return inUtc(textToTimestamp(stringLiteral(timeText(value as string))));
     case 'text':
+      // As a lower bound, '' would be NULL and match nothing. This is the least text that there is.
+      if (value === '') return 'CHR(0)';
       return type.lengthUnit === 'utf16' ? nationalLiteral(value as string) : stringLiteral(value as string);
     default:
       return stringLiteral(cellText(value, type));
@@ -75,8 +77,9 @@ export const syntax: Syntax = {
   parameter: (index) => `:${parameterName(index)}`,
   literal,
   typeName,
+  isSortable: (type) => (type.kind !== 'text' && type.kind !== 'binary') || type.length !== undefined,
   limit: (select, rows) => `${select}\nFETCH FIRST ${rows} ROWS ONLY`,
   // One instant is stored in as many ways as there are zones.
   bucket: (expression, type, count) =>
-    `ORA_HASH(${type.kind === 'timestamptz' ? `SYS_EXTRACT_UTC(${expression})` : expression}, ${count - 1})`,
+    `MOD(ORA_HASH(${type.kind === 'timestamptz' ? `SYS_EXTRACT_UTC(${expression})` : expression}), ${count})`,
 };
