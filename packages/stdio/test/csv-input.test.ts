@@ -30,6 +30,7 @@ describe('files as people save them', () => {
     ['a title with a comma', 'Sales, July\nid;name;amount\n1;Zoë;2,5\n2;Bo;1234,75\n'],
     ['spaces in the header', CLEAN.replace('id,name,', ' id , "name" ,')],
     ['a space after every comma', CLEAN.replaceAll(',', ', ')],
+    ['a space before every unquoted cell', CLEAN.replaceAll(',', ', ').replace(' Bo', '"Bo"')],
     ['empty columns', CLEAN.replace(/^(.+)$/gm, ',$1,,')],
     ['quotes everywhere', CLEAN.replace(/[^,\n]+/g, '"$&"')],
   ])('reads %s', async (_name, input) => {

@@ -6,7 +6,7 @@ export const SEED = { seed: 20260723, numRuns: 300 };
 export const NO_DEAD_LETTERS = { beforeCommit: async () => [] };
 
 export function context(signal = new AbortController().signal) {
-  return { log: warningsOnly, signal };
+  return { log: { ...warningsOnly, warn() {} }, signal };
 }
 
 export async function open(stream, options = {}, { batchRows = 1000, signal = undefined } = {}) {

@@ -11,10 +11,7 @@ const AMBIGUOUS_NUMBER = /^[1-9]\d{0,2}[.,]\d{3}$/;
 const GROUPED = /^[1-9]\d{0,2}([.,'’\s])(?:(?:\d{3}\1)*|(?:\d\d\1)+)\d{3}$/;
 
 /** A number as people write it (`1.234,5`, `1 234.5`), with a decimal point and no grouping. */
-export function respellNumber(
-  text: string,
-  type: SpelledType & { readonly pointMayGroup?: boolean },
-): string {
+export function respellNumber(text: string, type: SpelledType): string {
   const { decimalSeparator, pointMayGroup } = type;
   if (decimalSeparator !== ',' && !pointMayGroup && PLAIN_NUMBER.test(text)) return text;
   const [, sign, digits, exponent = ''] =

@@ -21,7 +21,7 @@ export interface SampleRecord {
   readonly cells: readonly Cell[];
   /** The cells up to the last that is filled. */
   readonly used: number;
-  /** Its cells are set apart by a space after each delimiter, as in `a, b, c`. */
+  /** A space or a quote follows each delimiter, as in `a, b,"c"`. */
   readonly isSpaced?: boolean;
   /** Why it could not be split into cells. */
   readonly fault?: string;
@@ -30,7 +30,7 @@ export interface SampleRecord {
 /** One way to read the start of a file. */
 export interface Layout {
   readonly delimiter: string;
-  /** Every record has a space after each delimiter, so the spaces are no part of the values. */
+  /** Every record is spaced, so the spaces are no part of the values. */
   readonly isSpaced?: boolean;
   readonly title: readonly SampleRecord[];
   readonly header: SampleRecord;
@@ -80,7 +80,7 @@ function sample(head: Buffer, isWhole: boolean, framer: CsvFramer, delimiter: st
       const cells = splitCells(text, records.start(index), records.end(index), {
         delimiter: delimiter.charCodeAt(0),
       });
-      const isSpaced = `${bytes} `.split(`${delimiter} `).length >= cells.length;
+      const isSpaced = `${bytes} `.replaceAll('"', ' ').split(`${delimiter} `).length >= cells.length;
       return { line, nextLine, cells, used: cells.findLastIndex(isFilled) + 1, isSpaced };
     } catch (error) {
       if (!isRowlineError(error, 'row')) throw error;

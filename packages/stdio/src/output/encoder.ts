@@ -35,6 +35,7 @@ function distinct(columns: readonly Column[]): readonly Column[] {
 export function blame(error: unknown, data: RowSet, row: number, index: number): unknown {
   if (!isRowlineError(error, 'row')) return error;
   const column = data.columns[index]?.name ?? '';
-  const message = `cannot write column ${quoted(column)}: ${error.message}`;
+  const place = data.locate ? ` of ${data.locate(row)}` : '';
+  const message = `cannot write column ${quoted(column)}${place}: ${error.message}`;
   return new RowlineError('row', error.code, message, { row, column });
 }
