@@ -132,15 +132,9 @@ importers:
       mssql:
         specifier: 'catalog:'
         version: 12.8.11
-      mysql2:
-        specifier: 'catalog:'
-        version: 3.27.0(@types/node@20.19.43)
       oracledb:
         specifier: 'catalog:'
         version: 26.0.0
-      pg:
-        specifier: 'catalog:'
-        version: 8.23.1
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3

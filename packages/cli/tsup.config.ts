@@ -34,13 +34,14 @@ const licences: Plugin = {
   },
 };
 
-// Finding and compiling hundreds of small modules would take most of a short job's time, so all but the
-// drivers and the metrics client is bundled. Nodes and dialects stay in chunks that load on first use.
+// Finding and compiling hundreds of small modules would take most of a short job's time, so everything is
+// bundled but the `dependencies` of package.json. Nodes, dialects and drivers are chunks that load on first use.
 export default packageBuild({
   entry: ['src/main.ts'],
   format: ['esm'],
   dts: false,
   tsconfig: '../../tsconfig.json',
+  external: ['pg-native'],
   esbuildPlugins: [shakeZod, licences],
   esbuildOptions: (options) => {
     options.minifyWhitespace = true;
