@@ -93,7 +93,7 @@ const shared: TypeProfile[] = [
     onlyLiterals: true,
     refuses: ['c', '3'],
   },
-  { sql: 'BLOB', holds: { kind: 'binary' }, literals: [["X'00ff5c0a'", Buffer.from([0, 255, 92, 10])]] },
+  { sql: 'LONGBLOB', holds: { kind: 'binary' }, literals: [["X'00ff5c0a'", Buffer.from([0, 255, 92, 10])]] },
   {
     sql: 'BINARY(3)',
     holds: { kind: 'binary', length: 3, fixed: true },

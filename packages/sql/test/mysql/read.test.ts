@@ -46,6 +46,20 @@ onEachServer((test, kind) => {
     await expect(readRows(session, 'SELECT COALESCE(b, b) FROM bits')).rejects.toThrow('CAST');
   });
 
+  it('hands over the first rows of a query that then stalls', async () => {
+    const sql = `SELECT REPEAT('x', 40000), SLEEP(IF(d = 5, 100, 0)) FROM ${digits} a`;
+    const reading = (await test.open()).read(sql, options);
+    expect((await reading.next()).value.length).toBeLessThanOrEqual(5);
+    await reading.return();
+  });
+
+  it('sorts wide rows', async () => {
+    await test.db.query(`CREATE TABLE wide (n INT, j JSON);
+      INSERT INTO wide SELECT -d, JSON_ARRAY(REPEAT('x', 1000000)) FROM ${digits} a`);
+    const rows = await readRows(await test.open(), 'SELECT * FROM wide ORDER BY n');
+    expect(rows.map(([n]) => n + 9)).toEqual(times(10, (n) => n));
+  });
+
   it('names the origin of plain columns only', async () => {
     await test.db.query('CREATE TABLE o (id INT)');
     const columns = await (await test.open()).describe('SELECT x.id AS n, x.id + 1 FROM o AS x');

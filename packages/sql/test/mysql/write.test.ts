@@ -51,7 +51,7 @@ onEachServer((test, kind) => {
       const isBulk = kind === 'mariadb' && properties === '';
       const isLoaded = !isBulk && (way === 'LOAD DATA' || way === 'the fastest INSERT');
       expect(await counter('Com_load')).toBe(isLoaded ? allowed : '0');
-      expect(await counter('Com_stmt_prepare')).toBe(isBulk ? '2' : '1');
+      expect(await counter('Com_stmt_prepare')).toBe(isBulk ? '3' : '2');
     });
 
     it('refuses what a strict INSERT would, and names the row', async () => {
@@ -374,10 +374,11 @@ onEachServer((test, kind) => {
   it('shows a role with few rights all that it needs of the catalogue', async () => {
     await test.db.query(`CREATE TABLE seen (id INT AUTO_INCREMENT PRIMARY KEY, j JSON, s VARCHAR(4) DEFAULT 'NULL',
       g INT AS (id2 + 1), id2 INT, UNIQUE (s, id2))`);
+    expect((await (await test.open()).table({ name: 'seen' })).deniedRights).toEqual([]);
     const user = await test.db.createUser({ grants: ['SELECT, INSERT ON seen'] });
     expect(await (await test.open('sslMode=REQUIRED', user)).table({ name: 'seen' })).toMatchObject({
       uniqueKeys: [['id'], ['s', 'id2']],
-      deniedRights: ['UPDATE'],
+      deniedRights: ['UPDATE', 'CREATE'],
       columns: [
         { identity: 'by-default' },
         { type: { kind: 'json' } },

@@ -56,8 +56,22 @@ async function table(connection: MysqlConnection, wanted: TableName): Promise<My
     isView: kind === 'VIEW',
     hasSideEffects: await hasSideEffects(lookup),
     foldsCase: true,
-    deniedRights: (['SELECT', 'INSERT', 'UPDATE'] as const).filter((right) => !rights.includes(right)),
+    deniedRights: [
+      ...(['SELECT', 'INSERT', 'UPDATE'] as const).filter((right) => !rights.includes(right)),
+      ...((await isCreateDenied(connection, schema)) ? (['CREATE'] as const) : []),
+    ],
   };
+}
+
+/** The server checks rights when it prepares a statement, which is then never run. */
+async function isCreateDenied(connection: MysqlConnection, schema: string): Promise<boolean> {
+  try {
+    (await connection.prepare(`CREATE TABLE ${quote(schema)}.rowline_checkpoints (id INT)`)).close();
+    return false;
+  } catch (error) {
+    if (errorNumber(error) === undefined) throw error;
+    return errorNumber(error) === TABLE_ACCESS_DENIED;
+  }
 }
 
 /** `undefined` for a role with rights on single columns, from which MariaDB also hides the others' indexes. */

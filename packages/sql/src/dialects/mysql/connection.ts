@@ -6,7 +6,7 @@ import { bulkHeader, sendBulk } from './bulk';
 import type { MysqlColumn } from './catalogue';
 import { connectionLost } from './errors';
 import type { HostSettings } from './settings';
-import { EMPTY_TEXT, hasInstantLiteral } from './syntax';
+import { hasInstantLiteral, textLiteral } from './syntax';
 import type { Field } from './types';
 import { SessionZone } from './zone';
 
@@ -14,10 +14,14 @@ const IN_TRANSACTION = 1;
 const MOST_STATEMENTS = 16;
 const FILE_PACKET_BYTES = 256 * 1024;
 
-/** Overrides what a server's own defaults could do to results, transactions and error texts. */
+/**
+ * Overrides what a server's own defaults could do to results, transactions and error texts. MySQL sorts whole
+ * rows and fails on one too wide for its buffer, of which it takes only as much as it needs.
+ */
 const SESSION = `SET NAMES utf8mb4, SESSION autocommit = 1, completion_type = 'NO_CHAIN', sql_notes = 0,
   lc_messages = 'en_US', sql_select_limit = 18446744073709551615, sql_safe_updates = 0, sql_auto_is_null = 0,
-  default_storage_engine = InnoDB, net_read_timeout = 600, net_write_timeout = 86400`;
+  default_storage_engine = InnoDB, net_read_timeout = 600, net_write_timeout = 86400
+  /*!80012 , sort_buffer_size = 67108864 */`;
 
 const SERVER = `SELECT VERSION(), DATABASE(), @@sql_mode, @@max_allowed_packet, @@max_error_count, @@local_infile,
   @@read_only, @@log_bin AND @@binlog_format = 'STATEMENT', @@time_zone, @@system_time_zone,
@@ -116,7 +120,10 @@ export class MysqlConnection implements Connection {
 
   async query(sql: string, parameters: readonly Parameter[] = []): Promise<QueryResult> {
     if (hasInstantLiteral(sql)) await this.zone.pin();
-    const values = parameters.map((value) => (value === '' ? { toSqlString: () => EMPTY_TEXT } : value));
+    // The driver escapes by a status flag, which SET STATEMENT leaves out of step with the session's mode.
+    const values = parameters.map((value) =>
+      value === null ? null : { toSqlString: () => textLiteral(value) },
+    );
     const result = await this.#send((answer) => this.driver.query({ sql, values }, answer));
     return Array.isArray(result)
       ? { rows: result, affected: 0 }

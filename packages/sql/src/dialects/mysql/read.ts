@@ -8,6 +8,8 @@ import { type Field, resultType, WIRE } from './types';
 
 /** The socket is paused while this many row sets wait to be taken. */
 const MOST_WAITING = 2;
+/** How long the rows of a slow query wait for a full row set. */
+const TRICKLE_MS = 500;
 /** Behind one, the server pairs the name of one table with that of another's column. */
 const DERIVED_TABLE = /\b(?:from|join|as|lateral)\s*\([\s(]*(?:select|with)\b/i;
 
@@ -132,10 +134,16 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
     if (rows) yield rows;
     else if (ended) break;
     else {
-      await connection.watch<void>((resolve) => {
-        wake = resolve;
-        driver.resume();
-      });
+      const timer = setTimeout(() => {
+        gatherer.flush();
+        wake();
+      }, TRICKLE_MS);
+      await connection
+        .watch<void>((resolve) => {
+          wake = resolve;
+          driver.resume();
+        })
+        .finally(() => clearTimeout(timer));
     }
   }
   driver.resume();

@@ -14,9 +14,6 @@ const INTEGER_NAMES = ['TINYINT', 'SMALLINT', 'MEDIUMINT', 'INT'];
 const EXACT_TEXT =
   'CHARACTER SET utf8mb4 /*M! COLLATE utf8mb4_nopad_bin */ /*!80017 COLLATE utf8mb4_0900_bin */';
 
-/** Under EMPTY_STRING_IS_NULL, `''` is not. */
-export const EMPTY_TEXT = "_utf8mb4 X''";
-
 export function quote(name: string): string {
   return `\`${name.replaceAll('`', '``')}\``;
 }
@@ -26,8 +23,8 @@ export function hasInstantLiteral(sql: string): boolean {
   return sql.includes(SESSION_ZONE);
 }
 
-/** Means the same under every `sql_mode`. */
-function textLiteral(text: string): string {
+/** Means the same under every `sql_mode`, NO_BACKSLASH_ESCAPES and EMPTY_STRING_IS_NULL among them. */
+export function textLiteral(text: string): string {
   if (text !== '' && !/[\\\0]/.test(text)) return `'${text.replaceAll("'", "''")}'`;
   return `_utf8mb4 X'${Buffer.from(text).toString('hex')}'`;
 }
@@ -99,9 +96,13 @@ function typeName(type: ColumnType, key: boolean): string {
     case 'time':
       return `TIME(${Math.min(type.precision ?? 6, 6)})`;
     case 'timestamp':
-    case 'timestamptz':
-      // TIMESTAMP holds nothing before 1970, nor in MySQL after 2038.
-      return `DATETIME(${Math.min(type.precision ?? 6, 6)})`;
+    case 'timestamptz': {
+      const digits = Math.min(type.precision ?? 6, 6);
+      // TIMESTAMP holds nothing before 1970, so it serves only for instants that came from one.
+      if (type.kind === 'timestamp' || type.range !== 'lenient') return `DATETIME(${digits})`;
+      // Older servers give a bare TIMESTAMP an ON UPDATE clause.
+      return `TIMESTAMP(${digits}) ${key ? `DEFAULT CURRENT_TIMESTAMP(${digits})` : 'NULL'}`;
+    }
     case 'uuid':
       return 'CHAR(36) CHARACTER SET ascii';
     case 'json':
