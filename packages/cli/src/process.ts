@@ -1,3 +1,5 @@
+import { Console } from 'node:console';
+import { RowlineError } from '@rowline/core';
 import { EXIT, type ExitCode } from './exit-code';
 import type { Output } from './output/log';
 
@@ -14,6 +16,22 @@ export function stopSignal(output: Output): AbortSignal {
   };
   process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
   return stopping.signal;
+}
+
+/** A user's module runs in this process. It must not spoil the rows on stdout, or end the job unseen. */
+export function guardAgainstModules(fail: (error: unknown) => void): void {
+  globalThis.console = new Console(process.stderr);
+  process.on('uncaughtException', fail);
+  // With nothing left to wait for, Node would exit with 0.
+  process.once('beforeExit', () => {
+    fail(
+      new RowlineError(
+        'fatal',
+        'STALLED',
+        'the job cannot finish: it waits for a promise that never settles',
+      ),
+    );
+  });
 }
 
 /** Ends the process even if a user's module keeps a timer or socket, but not before its output is out. */

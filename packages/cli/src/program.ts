@@ -12,7 +12,7 @@ import { withIdentityFlags, withLogFlags, withRunFlags } from './flags';
 import { reportFailure } from './output/failure';
 import { type LogFlags, openOutput } from './output/log';
 import { hideUrlPasswords } from './output/text';
-import { exitWhenFlushed, stopSignal } from './process';
+import { exitWhenFlushed, guardAgainstModules, stopSignal } from './process';
 
 const DAG_FILE = ['<dag.yaml>', 'the DAG file'] as const;
 
@@ -104,7 +104,7 @@ async function perform(
 ): Promise<never> {
   const output = await openOutput(flags);
   const fail = (error: unknown): ExitCode => reportFailure(output, error);
-  process.on('uncaughtException', (error) => exitWhenFlushed(fail(error)));
+  guardAgainstModules((error) => exitWhenFlushed(fail(error)));
   return exitWhenFlushed(await command({ output, signal: stopSignal(output) }).catch(fail));
 }
 

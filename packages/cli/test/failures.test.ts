@@ -39,20 +39,31 @@ describe('usage', () => {
       { level: 'error', file: 'dag.yaml', line: 4 },
     ]);
   });
+});
 
-  test("a stray error in a user's module is one message", async () => {
-    const stray = {
-      id: 'stray',
-      commandName: 'transform',
-      config: { module: './stray.mjs' },
-      outputs: ['out'],
-    };
-    const { code, errors } = await workspace({
-      'dag.yaml': { dag: [stdin('stray'), stray, stdout] },
-      'stray.mjs':
-        "setTimeout(() => Promise.reject(new Error('lost')), 20); export default (record) => record;",
-    }).run(RUN);
-    expect({ code, errors }).toEqual({ code: 1, errors: ['lost'] });
+describe("a user's module", () => {
+  function runWith(code: string, options = {}) {
+    const own = { id: 'own', commandName: 'transform', config: { module: './own.mjs' }, outputs: ['out'] };
+    return workspace({ 'dag.yaml': { dag: [stdin('own'), own, stdout] }, 'own.mjs': code }).run(RUN, options);
+  }
+
+  test('that throws outside its function gives one message', async () => {
+    const result = await runWith(
+      "setTimeout(() => Promise.reject(new Error('lost')), 20); export default () => null;",
+    );
+    expect(result).toMatchObject({ code: 1, errors: ['lost'] });
+  });
+
+  test('that never answers is no success', async () => {
+    const result = await runWith('export default () => new Promise(() => {});', { input: '{"a":1}' });
+    expect(result).toMatchObject({ code: 1, errors: [expect.stringContaining('never settles')] });
+  });
+
+  test('logs to stderr', async () => {
+    const result = await runWith("export default (row) => { console.log('seen'); return row; };", {
+      input: '{"a":1}',
+    });
+    expect(result).toMatchObject({ stdout: '{"a":1}\n', stderr: expect.stringMatching(/^seen$/m) });
   });
 });
 

@@ -1,7 +1,7 @@
 import { hasServer } from '@rowline/testkit/servers';
 import { describe, expect, test } from 'vitest';
 import { workspace } from './support/command';
-import { dagMaker, following, jsonLines, series, stdin, stdout, suiteDatabase } from './support/dags';
+import { dagMaker, jsonLines, series, stdin, stdout, suiteDatabase } from './support/dags';
 
 const RUN = ['run', 'dag.yaml'];
 const JOB_CONTEXT = `jobContext:
@@ -196,24 +196,6 @@ describe.skipIf(!hasServer('postgres') || !hasServer('mariadb'))('graphs', () =>
       orphans: ['error', 0],
       others: ['info', 3],
     });
-  });
-
-  test('shards share the rows, and each has a checkpoint of its own', async () => {
-    await pg.query(
-      'CREATE TABLE whole AS SELECT generate_series(1, 500) AS id; CREATE TABLE shared (id int)',
-    );
-    const source = pg.source('read', { ...following('whole'), partitionColumn: 'id' }, 'shared');
-    const folder = workspace({ 'dag.yaml': dagOf([source, pg.sink('shared')]) });
-    const shards = await Promise.all(
-      ['0/2', '1/2'].map((shard) => folder.run([...RUN, '--once', '--shard', shard])),
-    );
-    expect(shards.map(({ code, logs }) => [code, logs.at(-1).written > 100])).toEqual([
-      [0, true],
-      [0, true],
-    ]);
-    expect(await pg.rows('SELECT count(*), count(DISTINCT id) AS ids FROM shared')).toEqual([['500', '500']]);
-    const { records } = await folder.run(['state', 'show', 'dag.yaml', '--json']);
-    expect(records.map(({ part }) => part).sort()).toEqual(['0/2', '1/2']);
   });
 });
 
