@@ -30,6 +30,8 @@ export interface SinkInput {
 
 /** Takes one call at a time, `prepare` aside. After a transient error it reconnects at the next call. */
 export interface SinkWriter {
+  /** The columns that it updates rows by, where the target had to say. */
+  readonly keyColumns?: readonly string[];
   /** Encodes a batch ahead of its `write`, while the one before it is on the wire. Never throws. */
   prepare?(batch: Batch): void;
   /**
@@ -99,7 +101,10 @@ export interface CheckpointChange extends StoredCheckpoint {
 export interface DeadLetter extends Reject {
   readonly id: string;
   readonly job: string;
+  /** The node that refused it. */
   readonly node: string;
+  /** The sink that it was bound for, and that a replay sends it to. */
+  readonly sink: string;
   /** ISO 8601, in UTC. */
   readonly time: string;
 }
@@ -116,6 +121,13 @@ export interface TargetState {
   deleteCheckpoint(key: CheckpointKey): Promise<void>;
   /** A page of the job's dead letters in the order of their ids, from just after `afterId`. */
   deadLetters(job: string, afterId?: string): Promise<DeadLetter[]>;
-  /** `generation`, where the database has one, changes when the table is recreated or truncated. */
-  inspectTarget(): Promise<{ readonly empty: boolean; readonly generation?: string }>;
+  inspectTarget(): Promise<TargetFacts>;
+}
+
+export interface TargetFacts {
+  /** The name of its database, which a checkpoint kept elsewhere must be tied to. */
+  readonly database?: string;
+  readonly empty: boolean;
+  /** Where the database has one, it changes when the table is recreated or truncated. */
+  readonly generation?: string;
 }

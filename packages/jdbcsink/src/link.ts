@@ -6,6 +6,7 @@ import {
   quoted,
   type Removal,
   RowlineError,
+  type TargetFacts,
 } from '@rowline/core';
 import {
   type Database,
@@ -109,14 +110,16 @@ export class TargetLink {
     await this.session.query(`DELETE FROM ${qualifiedName(syntax, table)}${where}`);
   }
 
-  async inspect(): Promise<{ readonly empty: boolean; readonly generation?: string }> {
+  async inspect(): Promise<TargetFacts> {
+    const { database } = this.session.database.endpoint;
     const table = await this.session.table(tableNameOf(this.#settings));
-    if (!table) return { empty: true };
-    // A role that may only insert cannot look, and the checkpoint then gets the benefit of the doubt.
-    if (table.deniedRights?.includes('SELECT')) return { empty: false, generation: table.generation };
+    if (!table) return { database, empty: true };
     const { syntax } = this.session.dialect;
     const anyRow = syntax.limit(`SELECT 1 AS found FROM ${qualifiedName(syntax, table)} ORDER BY 1`, 1);
-    return { empty: (await this.session.query(anyRow)).rows.length === 0, generation: table.generation };
+    // A role that may only insert cannot look, and the checkpoint then gets the benefit of the doubt.
+    const empty =
+      !table.deniedRights?.includes('SELECT') && (await this.session.query(anyRow)).rows.length === 0;
+    return { database, empty, generation: table.generation };
   }
 
   async #create(found: ReturnType<typeof columnsFor>): Promise<void> {

@@ -181,8 +181,8 @@ export class StateTables {
       { table, mode: 'INSERT', key: [], keepIdentity: false },
       settings,
     );
-    const rows = letters.map(({ id, job, node, time, record, error, column, place, spelled }) => {
-      const details = JSON.stringify({ format: DEAD_LETTER_FORMAT, column, place, spelled });
+    const rows = letters.map(({ id, job, node, sink, time, record, error, column, place, spelled }) => {
+      const details = JSON.stringify({ format: DEAD_LETTER_FORMAT, sink, column, place, spelled });
       return [id, digest(job), storable(job), node, time, record, storable(error), details];
     });
     const { statements, refusals } = encoder.encode(
@@ -217,8 +217,8 @@ export class StateTables {
       fetchSize: PAGE_ROWS,
     })) {
       for (const [id, node, time, record, error, details] of data.rows() as readonly string[][]) {
-        const { column, place, spelled } = JSON.parse(details ?? '{}');
-        letters.push({ id, job, node, time, record, error, column, place, spelled } as DeadLetter);
+        const { sink, column, place, spelled } = JSON.parse(details ?? '{}');
+        letters.push({ id, job, node, sink, time, record, error, column, place, spelled } as DeadLetter);
       }
     }
     return letters;

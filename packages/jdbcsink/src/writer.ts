@@ -51,6 +51,10 @@ export class TableSinkWriter implements SinkWriter {
     );
   }
 
+  get keyColumns(): readonly string[] | undefined {
+    return this.#link.encoder?.target.key.map((column) => column.name);
+  }
+
   prepare(batch: Batch): void {
     try {
       this.#link.encoder?.encode(batch.data);

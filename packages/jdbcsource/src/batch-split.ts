@@ -1,6 +1,6 @@
 import type { Column, Value } from '@rowline/core';
 import { type Session, splitQuery, trimStatement } from '@rowline/sql';
-import { type DerivedQuery, orderItems, reference, selectFrom } from './derived-query';
+import { type DerivedQuery, orderItems, reference, refuseRownum, selectFrom } from './derived-query';
 import { badOption, refuseRepeatedNames, resultColumn } from './result-columns';
 import { cellAt, isMeasurable, ticksOf } from './scale';
 import { type Share, shareCondition, sharesOf } from './share';
@@ -17,6 +17,7 @@ export async function splitBatchQuery(
   refuseRepeatedNames(columns);
   const column = resultColumn(columns, shard.column, 'partitionColumn');
   const { withClause, body, orderBy, tail } = splitQuery(sql, syntax.lexicon);
+  refuseRownum(body, syntax.lexicon);
   // A limit, TOP or DISTINCT ON picks its rows by the order, which must then stay inside too.
   const picksByOrder = tail !== '' || /^\s*select\s+(?:distinct\s+on|(?:distinct\s+)?top)\b/i.test(body);
   if (picksByOrder && orderBy === '') {

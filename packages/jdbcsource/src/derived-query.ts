@@ -1,5 +1,6 @@
 import type { Column } from '@rowline/core';
-import { findByName, isWord, type Syntax, type Token, tokenize } from '@rowline/sql';
+import { findByName, isWord, type Lexicon, type Syntax, type Token, tokenize } from '@rowline/sql';
+import { badOption } from './result-columns';
 
 /** The user's query as a table named `q`, to filter and order from outside. */
 export interface DerivedQuery {
@@ -18,6 +19,19 @@ export function selectFrom(
   const where = given.length > 0 ? ` WHERE ${given.join(' AND ')}` : '';
   const select = `SELECT ${list} FROM (${body}) q${where}${order.length > 0 ? ` ORDER BY ${order.join(', ')}` : ''}`;
   return withClause + (limit ? limit(select) : select);
+}
+
+/** Oracle's ROWNUM picks other rows for each range that is asked for, so some would never be read. */
+export function refuseRownum(body: string, lexicon: Lexicon): void {
+  const tokens = tokenize(body, lexicon).filter((token) => token.kind !== 'blank');
+  const limits = (token: Token, index: number): boolean =>
+    token.depth === 0 && isWord(token, 'ROWNUM') && /^<=?$/.test(tokens[index + 1]?.text ?? '');
+  if (!tokens.some(limits)) return;
+  throw badOption(
+    'query',
+    'BAD_QUERY',
+    'a query that is polled or split cannot limit its rows with ROWNUM; leave that out',
+  );
 }
 
 export function reference(syntax: Syntax, { name }: Column): string {

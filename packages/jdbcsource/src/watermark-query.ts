@@ -1,5 +1,5 @@
 import { isWord, type Lexicon, splitQuery, type Token, textOf, tokenize } from '@rowline/sql';
-import type { DerivedQuery } from './derived-query';
+import { type DerivedQuery, refuseRownum } from './derived-query';
 import { badOption } from './result-columns';
 
 /** A predicate such as `x > :watermark`, by the indexes of its tokens. */
@@ -11,8 +11,16 @@ interface Comparison {
 
 const PREDICATE_BOUNDS = (
   'AND OR NOT WHERE ON HAVING SELECT FROM AS CASE WHEN THEN ELSE END GROUP ORDER WINDOW LIMIT OFFSET FETCH FOR ' +
-  'UNION INTERSECT EXCEPT MINUS JOIN INNER CROSS FULL NATURAL'
+  'UNION INTERSECT EXCEPT MINUS JOIN INNER CROSS FULL NATURAL QUALIFY'
 ).split(' ');
+
+const TWO_WORD_BOUNDS: Readonly<Record<string, readonly string[]>> = {
+  LEFT: ['JOIN', 'OUTER'],
+  RIGHT: ['JOIN', 'OUTER'],
+  CONNECT: ['BY'],
+  START: ['WITH'],
+  MODEL: ['DIMENSION', 'PARTITION', 'RETURN', 'IGNORE', 'KEEP', 'UNIQUE', 'MAIN', 'REFERENCE'],
+};
 
 const isPlaceholder = (token: Token): boolean => token.kind === 'placeholder' && token.text === ':watermark';
 
@@ -43,6 +51,7 @@ export class WatermarkQuery {
         'a streaming query cannot have an OFFSET, which would skip rows at every poll',
       );
     }
+    refuseRownum(parts.body, lexicon);
     const given = tokenize(parts.body, lexicon);
     const body = withoutTop(given);
     const words = body.filter((token) => token.kind !== 'blank');
@@ -114,8 +123,7 @@ function comparisonAround(tokens: readonly Token[], placeholder: number): Compar
       const token = tokens[index];
       if (!token || token.depth !== depth) return token !== undefined && token.depth > depth;
       if (tokens[index - 1]?.text === '.') return true;
-      const startsJoin = isWord(token, 'LEFT', 'RIGHT') && tokens[index + 1]?.text !== '(';
-      return token.text !== ',' && !startsJoin && !isWord(token, ...PREDICATE_BOUNDS);
+      return token.text !== ',' && !isWord(token, ...PREDICATE_BOUNDS) && !startsClause(tokens, index);
     };
     let start = placeholder;
     let end = placeholder + 1;
@@ -128,6 +136,16 @@ function comparisonAround(tokens: readonly Token[], placeholder: number): Compar
     }
   }
   return undefined;
+}
+
+/** These words also name functions and columns, so the next one decides. */
+function startsClause(tokens: readonly Token[], index: number): boolean {
+  const followers = TWO_WORD_BOUNDS[tokens[index]?.text.toUpperCase() ?? ''];
+  if (!followers) return false;
+  return isWord(
+    tokens.slice(index + 1).find((token) => token.kind !== 'blank'),
+    ...followers,
+  );
 }
 
 /** Takes SQL Server's `TOP n` or `TOP (n)` out of a SELECT. */

@@ -91,7 +91,10 @@ export interface Syntax {
   isSortable?(type: ColumnType): boolean;
   /** Keeps the first rows of a query that starts with SELECT and has an ORDER BY. */
   limit(select: string, rows: number): string;
-  /** A bucket from 0 to `count - 1` for a value that is not null: the same for equal values, for ever. */
+  /**
+   * A hash of a value that is not null, modulo `count`. The hash must be the same for equal values, for ever,
+   * and must not depend on `count`, so that the buckets of a finer split nest in those of a coarser one.
+   */
   bucket(expression: string, type: ColumnType, count: number): string;
 }
 

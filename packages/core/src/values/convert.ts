@@ -25,6 +25,17 @@ export function converter(
   to: ColumnType,
   options: ConversionOptions = {},
 ): Converter | undefined {
+  const convert = converterByKind(from, to, options);
+  if (!convert || from.kind !== 'spelled' || to.kind === 'text' || to.kind === 'binary') return convert;
+  // A file that quotes every cell writes a missing number as "".
+  return (cell) => ((cell as string).trim() === '' ? null : convert(cell));
+}
+
+function converterByKind(
+  from: ColumnType,
+  to: ColumnType,
+  options: ConversionOptions,
+): Converter | undefined {
   switch (to.kind) {
     case 'boolean':
       return toBoolean(from);

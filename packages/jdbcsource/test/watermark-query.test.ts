@@ -1,0 +1,117 @@
+import { textOf, tokenize } from '@rowline/sql';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Progress } from '../src/progress';
+import { fingerprinter } from '../src/seen-rows';
+import { WatermarkQuery } from '../src/watermark-query';
+
+const POSTGRES = { quotes: { '"': '"' }, nestedComments: true, dollarQuotes: true };
+const MYSQL = { quotes: { '"': '"', '`': '`' }, backslashEscapes: true, hashComments: true };
+const OTHERS = { quotes: { '"': '"', '[': ']' }, alternativeQuotes: true };
+const flat = ({ withClause, body }) => (withClause + body).replace(/\s+/g, ' ').trim();
+
+test.each([
+  [
+    'SELECT a FROM t WHERE a > :watermark ORDER BY a LIMIT 5;',
+    'SELECT a FROM t WHERE a >= (7)',
+    'SELECT a FROM t WHERE 1=1',
+  ],
+  [
+    'SELECT a FROM t WHERE :watermark<a AND b',
+    'SELECT a FROM t WHERE (7)<=a AND b',
+    'SELECT a FROM t WHERE 1=1 AND b',
+  ],
+  [
+    'SELECT a::int FROM t WHERE a > :watermark::int',
+    'SELECT a::int FROM t WHERE a >= (7)::int',
+    'SELECT a::int FROM t WHERE 1=1',
+  ],
+  [
+    'SELECT TOP (9) a FROM t WHERE (a > f(:watermark, 1))',
+    'SELECT a FROM t WHERE (a >= f((7), 1))',
+    'SELECT a FROM t WHERE ( 1=1 )',
+  ],
+  ['SELECT a FROM f(:watermark)', 'SELECT a FROM f((6))', 'SELECT a FROM f((0))'],
+])('rewrites %s', (sql, bounded, unbounded) => {
+  const query = new WatermarkQuery(sql, POSTGRES);
+  expect(flat(query.from('7', '6'))).toBe(bounded);
+  expect(flat(query.unbounded('0'))).toBe(unbounded);
+});
+
+test.each([
+  [
+    POSTGRES,
+    `SELECT ':watermark', $x$ :watermark $x$, E'\\' :watermark', ":watermark", a::watermark /* /* */ :watermark */`,
+  ],
+  [MYSQL, "SELECT '\\' :watermark', `:watermark` # :watermark"],
+  [OTHERS, "SELECT q'[' :watermark]', [:watermark] -- :watermark"],
+])('finds no placeholder in strings, names, casts or comments (%#)', (lexicon, sql) => {
+  expect(() => new WatermarkQuery(sql, lexicon)).toThrow(/needs the placeholder/);
+});
+
+test.each([
+  'SELECT a FROM t WHERE a > :watermark AND ROWNUM <= 9',
+  'SELECT a FROM t WHERE a > :watermark LIMIT 9 OFFSET 1',
+])('refuses %s', (sql) => {
+  expect(() => new WatermarkQuery(sql, OTHERS)).toThrow(/ROWNUM|OFFSET/);
+});
+
+test('any text splits into tokens that join up again, and is a query or a clear refusal', () => {
+  const pieces = [
+    ':watermark',
+    '>',
+    '<',
+    '(',
+    ')',
+    "'",
+    '"',
+    '$$',
+    '--',
+    '/*',
+    '*/',
+    '\n',
+    ' ',
+    '\\',
+    'SELECT ',
+    'WITH ',
+    ' ORDER BY ',
+    ' LIMIT 1',
+    'q',
+    'é',
+    ';',
+  ];
+  const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 25 }).map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(texts, fc.constantFrom(POSTGRES, MYSQL, OTHERS), (sql, lexicon) => {
+      expect(textOf(tokenize(sql, lexicon))).toBe(sql);
+      try {
+        new WatermarkQuery(sql, lexicon).from('1', '0');
+      } catch (error) {
+        expect(error.kind).toBe('config');
+      }
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
+});
+
+test('a stored position of format 1 opens, and its fingerprints still match', () => {
+  const columns = [
+    { name: 'id', type: { kind: 'integer', bits: 32 } },
+    { name: 'at', type: { kind: 'timestamptz' } },
+  ];
+  const identity = { columns: ['id'], isKey: true };
+  const fingerprint = fingerprinter(columns, identity)([5, '2026-01-01T09:00:00Z']);
+  expect(fingerprint).toMatchInlineSnapshot(`
+    [
+      -63866995,
+      -752205812,
+      -1826658540,
+    ]
+  `);
+  const bytes = Buffer.alloc(12);
+  for (const [index, part] of fingerprint.entries()) bytes.writeInt32BE(part, index * 4);
+  const seen = { ...identity, count: 1, sum: fingerprint, rows: bytes.toString('base64') };
+  const window = { from: '2026-01-01T09:00:00Z', to: '2026-01-01T09:00:00Z', seen };
+  expect(Progress.from({ version: 1, value: { window }, label: '' }).window.seen.rows).toEqual([fingerprint]);
+  expect(() => Progress.from({ version: 2, value: {}, label: '' })).toThrow(/newer release/);
+});
