@@ -1,6 +1,6 @@
 import type { Sink, SourcePlan } from '@rowline/core';
 import type { Flow } from './flow';
-import type { Named } from './graph';
+import type { Named, Route } from './graph';
 import { Lane } from './lane';
 import { Outlet } from './outlet';
 import { planFor } from './plan';
@@ -18,10 +18,10 @@ interface Feed {
 /** Runs the flows of one branch to their end. Nothing is written unless all of them can start. */
 export async function runBranch(flows: readonly Flow[], settings: Settings, budget: Budget): Promise<void> {
   for (const flow of flows) flow.start();
-  const outlets = new Map<Flow, Outlet>();
+  const outlets = new Map<Route, Outlet>();
   const sinks = groupsOf(flows, (flow) => flow.route.sink.id).map((feeders) => {
     const outlet = new Outlet(feeders[0]?.route.sink as Named<Sink>, settings);
-    for (const flow of feeders) outlets.set(flow, outlet);
+    for (const flow of feeders) outlets.set(flow.route, outlet);
     whenAllStop(feeders, () => outlet.hurry());
     return { outlet, feeders };
   });
@@ -33,7 +33,7 @@ export async function runBranch(flows: readonly Flow[], settings: Settings, budg
   // Each sink of a streaming source has its own position, and so its own read.
   const readers = groupsOf(flows, (flow) => (flow.route.source.node.streaming ? flow : flow.route.source.id));
   const planned = await Promise.all(
-    readers.map((fed) => planFeed(fed, settings).catch((error: unknown) => failToStart(fed, error))),
+    readers.map((fed) => planFeed(fed, outlets, settings).catch((error: unknown) => failToStart(fed, error))),
   );
   const feeds = planned.filter((feed) => feed !== undefined);
 
@@ -43,7 +43,7 @@ export async function runBranch(flows: readonly Flow[], settings: Settings, budg
       plan.parts.map((part) => {
         const lanes = fed.map((flow) => {
           const lane = new Lane(flow, part.id, settings, budget);
-          const opening = lane.open(outlets.get(flow) as Outlet, plan);
+          const opening = lane.open(outlets.get(flow.route) as Outlet, plan);
           openings.push(opening.catch((error: unknown) => failToStart([flow], error)));
           return lane;
         });
@@ -70,11 +70,20 @@ export async function runBranch(flows: readonly Flow[], settings: Settings, budg
   ]);
 }
 
-async function planFeed(flows: readonly Flow[], settings: Settings): Promise<Feed> {
+async function planFeed(
+  flows: readonly Flow[],
+  outlets: ReadonlyMap<Route, Outlet>,
+  settings: Settings,
+): Promise<Feed> {
   const unwanted = new AbortController();
   whenAllStop(flows, () => unwanted.abort());
   const routes = flows.map(({ route }) => route);
-  return { flows, plan: await planFor(routes, settings, unwanted.signal) };
+  const plan = await planFor(routes, settings, {
+    signal: unwanted.signal,
+    shard: settings.shard,
+    writerOf: async (route) => outlets.get(route)?.peek(),
+  });
+  return { flows, plan };
 }
 
 function whenAllStop(flows: readonly Flow[], listener: () => void): void {

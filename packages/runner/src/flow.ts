@@ -33,6 +33,8 @@ const URGENCY: readonly FlowStatus[] = [
 /** The progress and the fate of one route. */
 export class Flow {
   readonly route: Route;
+  /** Every route of the job, this one included. */
+  readonly allRoutes: readonly Route[];
   readonly job: string;
   readonly log: Logger;
   /** It runs until it is stopped, so a stop leaves no work unfinished. */
@@ -52,8 +54,14 @@ export class Flow {
   #error: Error | undefined;
   #interrupted = false;
 
-  constructor(route: Route, settings: Settings, onFailure: (flow: Flow) => void) {
+  constructor(
+    route: Route,
+    allRoutes: readonly Route[],
+    settings: Settings,
+    onFailure: (flow: Flow) => void,
+  ) {
     this.route = route;
+    this.allRoutes = allRoutes;
     this.job = jobName(settings, route.sink.node);
     this.log = scoped(settings.log, { source: route.source.id, sink: route.sink.id });
     this.endless = route.source.node.streaming && !settings.once;

@@ -64,8 +64,9 @@ class Job implements RunningJob {
   constructor(branches: readonly Branch[], settings: Settings) {
     this.#settings = settings;
     this.#freeSlots = settings.maxParallel;
+    const allRoutes = branches.flatMap(({ routes }) => routes);
     const flowsOf = ({ routes }: Branch): Flow[] =>
-      routes.map((route) => new Flow(route, settings, (flow) => this.#afterFailure(flow)));
+      routes.map((route) => new Flow(route, allRoutes, settings, (flow) => this.#afterFailure(flow)));
     this.#flows = new Map(branches.map((branch) => [branch, flowsOf(branch)]));
     this.result = this.#run();
   }

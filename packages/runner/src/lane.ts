@@ -7,6 +7,7 @@ import {
 } from '@rowline/core';
 import type { Counts, FlowStatus } from './api';
 import { Checkpointer } from './checkpoints/checkpointer';
+import { refuseRenamed } from './checkpoints/renamed';
 import { openStateHome } from './checkpoints/store';
 import { Postbox } from './dead-letters/postbox';
 import type { Flow, PartProgress } from './flow';
@@ -80,37 +81,10 @@ export class Lane implements PartProgress {
     this.flow.refresh();
   }
 
-  async open(outlet: Outlet, { identity }: SourcePlan): Promise<void> {
-    const { flow } = this;
-    const { source, sink } = flow.route;
-    const { deadLetterStore, deadLetterFile, shard } = this.#settings;
+  async open(outlet: Outlet, plan: SourcePlan): Promise<void> {
     const writer = await outlet.writer();
-    const postbox = (inTable: boolean, rereads = false): Postbox =>
-      new Postbox(flow, inTable ? undefined : deadLetterFile, rereads);
-    if (!source.node.streaming) {
-      const request = { checkpoints: false, deadLetters: true, create: true };
-      const table =
-        deadLetterStore === 'table' && (await this.#patience.run(async () => writer.state?.(request)));
-      const rereads = source.node.repeatable && sink.node.onRepeat !== 'duplicates';
-      this.#opened = { writer, postbox: postbox(Boolean(table), rereads) };
-      return;
-    }
-    const home = await this.#patience.run(() => openStateHome(sink.node, writer, this.#settings, this.log));
-    const key = { job: flow.job, source: source.id, part: this.#part, sink: sink.id };
-    const checkpointer = new Checkpointer(key, { identity, target: sink.node.target }, home, this.#patience);
-    await checkpointer.load();
-    if (shard) await checkpointer.claim();
-    this.#opened = { writer, postbox: postbox(home.deadLettersInTable), checkpointer };
-    flow.position = checkpointer.position?.label ?? flow.position;
-    const fields = {
-      job: flow.job,
-      checkpoint: home.store.placeOf(key),
-      position: checkpointer.position?.label,
-    };
-    this.log.info(
-      fields,
-      checkpointer.position ? 'resuming from the checkpoint' : 'no checkpoint yet, so reading from the start',
-    );
+    const { streaming } = this.flow.route.source.node;
+    this.#opened = await (streaming ? this.#openForStream(writer, plan) : this.#openForBatch(writer));
   }
 
   newQueue(): BatchQueue {
@@ -137,6 +111,42 @@ export class Lane implements PartProgress {
     this.#tally.startAgain(this.flow.route.sink.node.onRepeat === 'skips');
     this.#opened?.postbox.startAgain();
     this.#rejectStreak = 0;
+  }
+
+  async #openForBatch(writer: SinkWriter): Promise<Opened> {
+    const { source, sink } = this.flow.route;
+    const { deadLetterStore, deadLetterFile } = this.#settings;
+    const request = { checkpoints: false, deadLetters: true, create: true };
+    const table =
+      deadLetterStore === 'table' && (await this.#patience.run(async () => writer.state?.(request)));
+    const rereads = source.node.repeatable && sink.node.onRepeat !== 'duplicates';
+    return { writer, postbox: new Postbox(this.flow, table ? undefined : deadLetterFile, rereads) };
+  }
+
+  async #openForStream(writer: SinkWriter, { identity }: SourcePlan): Promise<Opened> {
+    const { flow } = this;
+    const { source, sink } = flow.route;
+    const { jobId, deadLetterFile, shard } = this.#settings;
+    const home = await this.#patience.run(() => openStateHome(sink.node, writer, this.#settings, this.log));
+    const key = { job: flow.job, source: source.id, part: this.#part, sink: sink.id };
+    const subject = { identity, target: sink.node.target };
+    const checkpointer = new Checkpointer(key, subject, home, this.#patience);
+    await checkpointer.load();
+    const position = checkpointer.position?.label;
+    if (position === undefined && jobId !== undefined && home.checkpointsInTable) {
+      const stored = await this.#patience.run(async () => home.target?.checkpoints(jobId));
+      refuseRenamed(stored ?? [], subject, flow.allRoutes);
+    }
+    if (shard) await checkpointer.claim();
+    flow.position ??= position;
+    this.log.info(
+      { job: flow.job, checkpoint: home.store.placeOf(key), position },
+      position === undefined
+        ? 'no checkpoint yet, so reading from the start'
+        : 'resuming from the checkpoint',
+    );
+    const postbox = new Postbox(flow, home.deadLettersInTable ? undefined : deadLetterFile, false);
+    return { writer, postbox, checkpointer };
   }
 
   #setWriting(writing: boolean): void {

@@ -21,8 +21,8 @@ export class Outlet {
     this.#log = scoped(settings.log, { sink: id });
     setMaxListeners(0, this.#drop.signal);
     this.#first = this.#open().then((writer) => (node.singleWriter ? takingTurns(writer) : writer));
-    // Whoever asks for the writer gets the error.
-    this.#first.catch(() => {});
+    // A failure must not go unhandled while nobody has asked yet.
+    void this.peek();
   }
 
   /** A writer for one caller alone, or one that callers take turns on if the sink has but one. */
@@ -31,6 +31,11 @@ export class Outlet {
     this.#firstTaken = true;
     const first = await this.#first;
     return isFirst || this.#sink.singleWriter ? first : this.#open();
+  }
+
+  /** The first writer, only to be looked at. Whoever takes it gets the error if it did not open. */
+  peek(): Promise<SinkWriter | undefined> {
+    return this.#first.catch(() => undefined);
   }
 
   /** Gives the write in hand some time, then drops the connections. */
@@ -47,7 +52,7 @@ export class Outlet {
 
   async close(): Promise<void> {
     this.hurry();
-    await this.#first.catch(() => {});
+    await this.peek();
     const complain = (error: unknown): void => this.#log.debug({}, `could not close: ${messageOf(error)}`);
     await Promise.all(this.#opened.map((writer) => writer.close().catch(complain)));
     clearTimeout(this.#grace);
@@ -92,6 +97,7 @@ function takingTurns(writer: SinkWriter): SinkWriter {
     };
   const { state } = writer;
   return {
+    keyColumns: writer.keyColumns,
     prepare: writer.prepare?.bind(writer),
     write: inTurn(writer.write.bind(writer)),
     close: writer.close.bind(writer),

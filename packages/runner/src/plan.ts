@@ -1,24 +1,34 @@
-import { messageOf, quoted, RowlineError, type Shard, type SourcePlan } from '@rowline/core';
+import { messageOf, quoted, RowlineError, type Shard, type SinkWriter, type SourcePlan } from '@rowline/core';
 import type { Route } from './graph';
 import { Patience } from './patience';
 import { type Settings, scoped } from './settings';
 
+export interface PlanOptions {
+  readonly signal: AbortSignal;
+  readonly shard: Shard | undefined;
+  /** Awaited only for a sink whose key the target has to say. `undefined` if it could not be opened. */
+  writerOf(route: Route): Promise<SinkWriter | undefined>;
+}
+
 /** Why the rows of one key might land in different parts, if they might. */
-function keyOrderRisk({ source, sink }: Route): string | undefined {
+function keyOrderRisk({ source, sink }: Route, keys: readonly string[] = []): string | undefined {
   const column = source.node.partitionColumn;
-  const keys = sink.node.keyColumns ?? [];
   if (column === undefined || keys.length === 0) return undefined;
   if (keys.some((key) => key.toLowerCase() === column.toLowerCase())) return undefined;
   return `the key of ${quoted(sink.id)} does not include the partitionColumn ${quoted(column)} of ${quoted(source.id)}, so the rows of one key could pass each other`;
 }
 
+function cannotShard(fault: string): RowlineError {
+  return new RowlineError('config', 'CANNOT_SHARD', `cannot run a shard: ${fault}`, { option: 'shard' });
+}
+
+/** As far as can be told without connecting. */
 export function refuseUnshardable(routes: readonly Route[]): void {
   for (const route of routes) {
     const { id, node } = route.source;
-    const fault =
-      node.partitionColumn === undefined ? `${quoted(id)} has no partitionColumn` : keyOrderRisk(route);
-    if (fault)
-      throw new RowlineError('config', 'CANNOT_SHARD', `cannot run a shard: ${fault}`, { option: 'shard' });
+    if (node.partitionColumn === undefined) throw cannotShard(`${quoted(id)} has no partitionColumn`);
+    const risk = keyOrderRisk(route, route.sink.node.keyColumns);
+    if (risk) throw cannotShard(risk);
   }
 }
 
@@ -26,12 +36,17 @@ export function refuseUnshardable(routes: readonly Route[]): void {
 export async function planFor(
   routes: readonly Route[],
   settings: Settings,
-  signal: AbortSignal,
-  shard: Shard | undefined = settings.shard,
+  { signal, shard, writerOf }: PlanOptions,
 ): Promise<Required<SourcePlan>> {
   const { source } = routes[0] as Route;
   const log = scoped(settings.log, { source: source.id });
-  const risk = routes.map(keyOrderRisk).find((reason) => reason !== undefined);
+  let risk: string | undefined;
+  for (const route of source.node.partitionColumn === undefined ? [] : routes) {
+    const { keyColumns, onRepeat } = route.sink.node;
+    const keys = keyColumns ?? (onRepeat === 'updates' ? (await writerOf(route))?.keyColumns : undefined);
+    risk ??= keyOrderRisk(route, keys);
+  }
+  if (risk && shard) throw cannotShard(risk);
   if (risk) log.warn({}, `reading as one part: ${risk}`);
   const plan = await new Patience({ settings, log, signal }).run(() =>
     source.node.plan({ log, signal }, { shard, ordered: risk !== undefined }),

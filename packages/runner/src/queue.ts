@@ -123,10 +123,12 @@ export class BatchQueue {
   }
 
   #add(group: OpenGroup, batch: Batch): void {
-    const { data, rejects = [] } = batch;
+    const { data, position, rejects = [] } = batch;
+    // A position that remembers a large tie can outweigh its rows.
+    const positionBytes = position ? JSON.stringify(position).length : 0;
     const bytes = rejects.reduce(
       (total, { record, error }) => total + record.length + error.length,
-      BATCH_OVERHEAD_BYTES + data.bytes,
+      BATCH_OVERHEAD_BYTES + positionBytes + data.bytes,
     );
     group.batches.push(batch);
     group.rows += data.length;

@@ -2,7 +2,9 @@ import {
   isRowlineError,
   quoted,
   RowlineError,
+  type Shard,
   type SinkWriter,
+  type SourcePlan,
   type StoredCheckpoint,
   type TargetState,
 } from '@rowline/core';
@@ -45,9 +47,9 @@ export function resetState(graph: Graph, options: StateOptions = {}): Promise<Ch
 
 /** Keeps each position, and accepts the source and the target as they are now. */
 export function keepState(graph: Graph, options: StateOptions = {}): Promise<CheckpointReport[]> {
-  return visitRoutes(graph, options, async ({ route, settings, target, found }) => {
-    const plan = await planFor([route], settings, settings.signal);
-    await plan.close();
+  return visitRoutes(graph, options, async (visit) => {
+    const { route, settings, target, found } = visit;
+    const plan = await planOf(visit, settings.shard);
     const table = await target?.inspectTarget();
     const now = { identity: plan.identity, target: route.sink.node.target, generation: table?.generation };
     const kept: Found[] = [];
@@ -74,7 +76,8 @@ export async function setState(
     throw new RowlineError('config', 'WHICH_SOURCE', message, { option: 'source' });
   }
   if (options.shard) refuseUnshardable(routes);
-  return visitRoutes(graph, options, async ({ route, key, settings, writer, found }) => {
+  return visitRoutes(graph, options, async (visit) => {
+    const { route, key, settings, writer, found } = visit;
     const { source, sink } = route;
     const { log, signal } = settings;
     const position = await source.node.positionAfter?.({ log, signal }, value);
@@ -91,13 +94,7 @@ export async function setState(
     const saved: Found[] = [];
     const count = settings.shard?.count;
     for (let index = 0; index < (count ?? 1); index++) {
-      const plan = await planFor(
-        [route],
-        settings,
-        signal,
-        count === undefined ? undefined : { index, count },
-      );
-      await plan.close();
+      const plan = await planOf(visit, count === undefined ? undefined : { index, count });
       const state = {
         position,
         identity: plan.identity,
@@ -118,6 +115,16 @@ export async function setState(
     }
     return saved;
   });
+}
+
+async function planOf({ route, settings, writer }: Visit, shard: Shard | undefined): Promise<SourcePlan> {
+  const plan = await planFor([route], settings, {
+    signal: settings.signal,
+    shard,
+    writerOf: async () => writer,
+  });
+  await plan.close();
+  return plan;
 }
 
 function chosenRoutes(graph: Graph, options: StateOptions): Route[] {

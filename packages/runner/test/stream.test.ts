@@ -1,6 +1,6 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sleep } from '@rowline/core';
+import { fromRecords, sleep } from '@rowline/core';
 import { keepState, pipe, resetState, runJob, setState, showState, startJob } from '@rowline/runner';
 import { describe, expect, test, vi } from 'vitest';
 import {
@@ -51,6 +51,20 @@ test('a streaming job outlives outages on both sides, and stops cleanly', async 
   expect((await job.result).flows).toMatchObject([{ interrupted: true, error: undefined }]);
   expect(sink.rows).toEqual(numbered(30));
   expect(sink.calls.finish).toBe(1);
+});
+
+test('large positions count towards the bound on memory', async () => {
+  const sink = new MemorySink({ batchSize: 1 });
+  const position = { version: 1, value: 'x'.repeat(1024 * 1024), label: 'a large tie' };
+  let ahead = 0;
+  const read = async function* () {
+    for (const record of numbered(20)) {
+      ahead = Math.max(ahead, record.id - sink.rows.length);
+      yield { data: fromRecords([record]), position };
+    }
+  };
+  await pipe(sourceOf(read, { streaming: true }), sink, setting({ once: true }));
+  expect(ahead).toBeLessThanOrEqual(10);
 });
 
 test('a source that has never answered fails the job', async () => {
@@ -120,6 +134,15 @@ describe('a checkpoint', () => {
     expect(await pipe(querying('B'), sink, { ...options, jobId: 'other' })).toMatchObject({ written: 5 });
     expect(await keepState(pair(querying('B'), sink), options)).toMatchObject([{ identity: { query: 'B' } }]);
     expect(await pipe(querying('B'), sink, options)).toMatchObject({ written: 0, position: '5' });
+  });
+
+  test('under other node ids is refused if the job is named, unless those nodes are still there', async () => {
+    const { sink, options } = await loaded();
+    const { flows } = await runJob(fanOut(querying('A'), sink), options);
+    expect(flows[0].error.message).toMatch(/under the node ids "source" and "sink"/);
+    const [source, added] = fanOut(querying('A'), sink);
+    const both = [{ ...source, outputs: ['a', 'sink'] }, added, { id: 'sink', node: sink }];
+    expect((await runJob(both, options)).flows).toMatchObject([{ written: 5 }, { written: 0 }]);
   });
 
   test('for another target is refused', async () => {

@@ -10,13 +10,11 @@ import {
   type WriteResult,
 } from '@rowline/core';
 import type { Patience } from '../patience';
-import { type CheckpointState, checkpointChange, partCount, stateOf } from './format';
+import { type CheckpointState, checkpointChange, partCount, type Subject, stateOf } from './format';
 import type { StateHome } from './store';
 
 const REMEDIES =
   'Run "rowline state keep" to carry on from the saved position, or "rowline state reset" to start again, or name a second job with --job-id';
-
-type Subject = Pick<CheckpointState, 'identity' | 'target'>;
 
 /** The checkpoint of one lane: resumes from it if that is safe, and moves it with each write. */
 export class Checkpointer {

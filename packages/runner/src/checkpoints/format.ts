@@ -21,6 +21,9 @@ export interface CheckpointState {
   readonly hadRows: boolean;
 }
 
+/** What a checkpoint is a position in, and for. */
+export type Subject = Pick<CheckpointState, 'identity' | 'target'>;
+
 export interface SavedState extends CheckpointState {
   readonly savedAt: string;
 }

@@ -32,6 +32,7 @@ export type CheckpointedWrite = WriteOptions & { readonly checkpoint: Checkpoint
 export interface StateHome {
   readonly store: CheckpointStore;
   readonly target: TargetState | undefined;
+  readonly checkpointsInTable: boolean;
   readonly deadLettersInTable: boolean;
 }
 
@@ -62,7 +63,12 @@ export async function openStateHome(
     const deadLetters = deadLetterStore !== 'file';
     try {
       const target = await writer.state({ checkpoints: true, deadLetters, create: true });
-      return { store: tableStore(writer, target), target, deadLettersInTable: deadLetters };
+      return {
+        store: tableStore(writer, target),
+        target,
+        checkpointsInTable: true,
+        deadLettersInTable: deadLetters,
+      };
     } catch (error) {
       const bearsRepeats = sink.atLeastOnce || sink.onRepeat !== 'duplicates';
       if (!bearsRepeats || !isRowlineError(error) || error.code !== 'NO_STATE_TABLES') throw error;
@@ -76,5 +82,10 @@ export async function openStateHome(
   const target = await writer.state?.({ checkpoints: false, deadLetters, create: deadLetters });
   const store = new FolderStore(stateDir, writer);
   await store.probe();
-  return { store, target, deadLettersInTable: deadLetters && target !== undefined };
+  return {
+    store,
+    target,
+    checkpointsInTable: false,
+    deadLettersInTable: deadLetters && target !== undefined,
+  };
 }

@@ -8,15 +8,11 @@ export interface Refusal extends Reject {
   readonly node?: string;
 }
 
-export interface Letter extends DeadLetter {
-  readonly sink: string;
-}
-
 let processTag: string | undefined;
 let lettersMade = 0;
 
 /** Ids sort by time, so letters are replayed in the order in which they were made. */
-export function newLetter(reject: Reject, address: Pick<Letter, 'job' | 'node' | 'sink'>): Letter {
+export function newLetter(reject: Reject, address: Pick<DeadLetter, 'job' | 'node' | 'sink'>): DeadLetter {
   const { record, spelled, error, column, place } = reject;
   const now = new Date();
   processTag ??= randomBytes(6).toString('hex');
@@ -25,7 +21,7 @@ export function newLetter(reject: Reject, address: Pick<Letter, 'job' | 'node' |
   return { id, time: now.toISOString(), ...address, error, column, place, spelled, record };
 }
 
-export function lineOf(letter: Letter): string {
+export function lineOf(letter: DeadLetter): string {
   const { id, time, job, node, sink, error, column, place, spelled, record } = letter;
   const head = JSON.stringify({ version: VERSION, id, time, job, node, sink, error, column, place, spelled });
   // In JSON text a line break can only be white space.
@@ -33,11 +29,11 @@ export function lineOf(letter: Letter): string {
 }
 
 /** `undefined` for a line that is damaged, or of a later version. */
-export function letterIn(line: string): Letter | undefined {
+export function letterIn(line: string): DeadLetter | undefined {
   try {
     const { version, record, ...rest } = parseJson(line) as Record<string, Value>;
     if (version !== VERSION) return undefined;
-    return { ...(rest as unknown as Letter), record: stringifyJson(record) };
+    return { ...(rest as unknown as DeadLetter), record: stringifyJson(record) };
   } catch {
     return undefined;
   }

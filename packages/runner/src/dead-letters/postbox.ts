@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { Batch, RowReject } from '@rowline/core';
+import type { Batch, DeadLetter, RowReject } from '@rowline/core';
 import type { Flow } from '../flow';
 import { appendLines } from './file';
-import { type Letter, lineOf, newLetter, type Refusal } from './letter';
+import { lineOf, newLetter, type Refusal } from './letter';
 
 /** Past this many, a read that starts again stores a record's letter a second time. */
 const MOST_REMEMBERED = 100_000;
@@ -25,7 +25,7 @@ export class Postbox {
   }
 
   /** Stores the letters of a transaction in the file, or gives them for the table. */
-  async post(batches: readonly Batch[], sinkRejects: readonly RowReject[]): Promise<Letter[]> {
+  async post(batches: readonly Batch[], sinkRejects: readonly RowReject[]): Promise<DeadLetter[]> {
     const { job, route } = this.#flow;
     const sink = route.sink.id;
     const all = [

@@ -1,11 +1,12 @@
 import {
   type Batch,
   DEFAULT_BATCH_ROWS,
+  type DeadLetter,
   fromRecords,
   isExactNumber,
   type NodeContext,
   parseJson,
-  type Reject,
+  type RowReject,
   rowSet,
   type Sink,
   type SinkWriter,
@@ -19,7 +20,7 @@ import { travel } from '../paths';
 import { Patience } from '../patience';
 import { jobName, type Settings, scoped, settingsOf } from '../settings';
 import { siftLines } from './file';
-import { type Letter, letterIn, lineOf, newLetter, type Refusal } from './letter';
+import { letterIn, lineOf, newLetter, type Refusal } from './letter';
 
 /** Sends each of the job's dead letters on from the node that refused it, and keeps those that still fail. */
 export async function replay(graph: Graph, options: JobIdentity = {}): Promise<ReplayReport[]> {
@@ -73,7 +74,7 @@ class SinkReplay {
     const target = await this.#patience.run(async () => writer.state?.(request));
     let afterId: string | undefined;
     while (target) {
-      const page = (await this.#patience.run(() => target.deadLetters(this.#job, afterId))) as Letter[];
+      const page = await this.#patience.run(() => target.deadLetters(this.#job, afterId));
       if (page.length === 0) return;
       afterId = page.at(-1)?.id;
       const own = page.filter(({ id, sink }) => sink === this.#sink.id && !this.#made.has(id));
@@ -87,7 +88,7 @@ class SinkReplay {
     const own = entries.flatMap(({ letter }) =>
       letter?.job === this.#job && letter.sink === this.#sink.id ? letter : [],
     );
-    const outcomes = new Map<Letter | undefined, readonly Letter[]>();
+    const outcomes = new Map<DeadLetter | undefined, readonly DeadLetter[]>();
     for (const letters of this.#transactions(own)) {
       try {
         if (this.#error) this.#kept += letters.length;
@@ -101,7 +102,7 @@ class SinkReplay {
     return entries.flatMap(({ line, letter }) => outcomes.get(letter)?.map(lineOf) ?? line);
   }
 
-  *#transactions(letters: readonly Letter[]): Generator<Letter[]> {
+  *#transactions(letters: readonly DeadLetter[]): Generator<DeadLetter[]> {
     const size = this.#sink.node.batchSize ?? DEFAULT_BATCH_ROWS;
     for (let start = 0; start < letters.length; start += size) yield letters.slice(start, start + size);
   }
@@ -109,11 +110,11 @@ class SinkReplay {
   /** Gives, for each letter that could be sent, the letters that take its place. */
   async #send(
     writer: SinkWriter,
-    letters: readonly Letter[],
+    letters: readonly DeadLetter[],
     inTable: boolean,
-  ): Promise<Map<Letter, Letter[]>> {
+  ): Promise<Map<DeadLetter, DeadLetter[]>> {
     this.#context.signal.throwIfAborted();
-    const sent: Letter[] = [];
+    const sent: DeadLetter[] = [];
     const batches: Batch[] = [];
     for (const letter of letters) {
       const batch = await this.#batchFor(letter);
@@ -121,8 +122,8 @@ class SinkReplay {
       sent.push(letter);
       batches.push(batch);
     }
-    let outcomes = new Map<Letter, Letter[]>();
-    const beforeCommit = async (refused: readonly (Reject & { batch: number })[]): Promise<Letter[]> => {
+    let outcomes = new Map<DeadLetter, DeadLetter[]>();
+    const beforeCommit = async (refused: readonly RowReject[]): Promise<DeadLetter[]> => {
       const failures = batches.map(({ rejects = [] }): Refusal[] => [...rejects]);
       for (const reject of refused) failures[reject.batch]?.push(reject);
       outcomes = new Map(sent.map((letter, index) => [letter, this.#successors(letter, failures[index])]));
@@ -139,7 +140,7 @@ class SinkReplay {
   }
 
   /** A transform may have split the record, so one letter may leave several. The first keeps its id. */
-  #successors({ id, time, place, job, sink }: Letter, failures: readonly Refusal[] = []): Letter[] {
+  #successors({ id, time, place, job, sink }: DeadLetter, failures: readonly Refusal[] = []): DeadLetter[] {
     return failures.map((failure, index) => {
       const letter = newLetter({ ...failure, place }, { job, sink, node: failure.node ?? sink });
       if (index === 0) return { ...letter, id, time };
@@ -149,7 +150,7 @@ class SinkReplay {
   }
 
   /** `undefined` if the record never parsed, or it is not clear which transforms it has yet to pass. */
-  async #batchFor({ record, spelled, node }: Letter): Promise<Batch | undefined> {
+  async #batchFor({ record, spelled, node }: DeadLetter): Promise<Batch | undefined> {
     const value = parseJson(record);
     const rests = this.#routes.flatMap(({ source, sink, paths }) =>
       paths.flatMap((path) => {
