@@ -1,0 +1,17 @@
+// Runs the fault test at any length: pnpm faults --faults 1000 [--seed 1]
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+
+const { values } = parseArgs({ options: { faults: { type: 'string' }, seed: { type: 'string' } } });
+const root = fileURLToPath(new URL('../..', import.meta.url));
+const { status } = spawnSync(
+  process.execPath,
+  ['node_modules/vitest/vitest.mjs', 'run', 'test/faults', '--silent=false', '--maxWorkers=2'],
+  {
+    cwd: root,
+    stdio: 'inherit',
+    env: { ...process.env, ROWLINE_FAULTS: values.faults, ROWLINE_FAULT_SEED: values.seed },
+  },
+);
+process.exitCode = status ?? 1;

@@ -1,0 +1,132 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  canStartServers,
+  createTestDatabase,
+  hasServer,
+  startProxy,
+  startServer,
+} from '@rowline/testkit/servers';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { workspace } from '../../packages/cli/test/support/command';
+import { inTheClear } from '../jobs/support';
+import { FAULTS, schedule } from './faults';
+import { seeded } from './random';
+import { createTables, startWriters, TABLES } from './workload';
+
+/** Each server has a test file of its own, so that they can run side by side. */
+const SERVERS = 2;
+const SEED = process.env.ROWLINE_FAULT_SEED ?? '1';
+const FAULTS_EACH = Math.ceil(Number(process.env.ROWLINE_FAULTS ?? SERVERS * FAULTS.length) / SERVERS);
+
+/** Keeps a job running as a supervisor would, each time on an empty disk. */
+function supervise(dag) {
+  const spawn = (...flags) => workspace({ 'dag.yaml': dag }).start(['run', 'dag.yaml', ...flags]);
+  const job = {
+    spawn,
+    current: spawn(),
+    expectAlive: () => expect(job.current.code, job.current.stderr).toBeNull(),
+    async replace(signal) {
+      job.expectAlive();
+      const ended = await job.current.stop(signal);
+      job.current = spawn();
+      return ended;
+    },
+  };
+  return job;
+}
+
+function dagFor(sourceUrl, reader, targetUrl, writer) {
+  const branch = ({ name, watermark, sink }) => [
+    {
+      id: `read ${name}`,
+      commandName: 'jdbcsource',
+      config: {
+        jdbcUrl: sourceUrl,
+        credentialId: 'reader',
+        query: `SELECT id, at, v FROM ${name} WHERE ${watermark} > :watermark ORDER BY ${watermark}`,
+        watermarkColumn: watermark,
+        pollIntervalMs: 40,
+      },
+      outputs: [name],
+    },
+    {
+      id: name,
+      commandName: 'jdbcsink',
+      config: { jdbcUrl: targetUrl, credentialId: 'writer', tableName: name, ...sink },
+    },
+  ];
+  return { jobContext: { otherProperties: { reader, writer } }, dag: TABLES.flatMap(branch) };
+}
+
+/** Waits until every table's checkpoint has moved: a job that stalls after a fault fails here. */
+async function progress(target, job, after) {
+  const revisions = () =>
+    target.rows('SELECT revision FROM rowline_checkpoints').then(
+      (rows) => rows.flat(),
+      () => [],
+    );
+  const before = await revisions();
+  const moved = async () => {
+    job.expectAlive();
+    return (await revisions()).filter((revision) => !before.includes(revision)).length === TABLES.length;
+  };
+  await vi.waitUntil(moved, { timeout: 90_000, interval: 30 }).catch((cause) => {
+    throw new Error(`no progress after ${after}:\n${job.current.stderr.slice(-3000)}`, { cause });
+  });
+}
+
+export function faultTest(kind) {
+  // A server from the environment is not ours to restart.
+  const ownServer = canStartServers();
+  const kinds = FAULTS.filter((fault) => ownServer || !fault.ownServer);
+  const title = `loses and repeats no row through ${FAULTS_EACH} faults${ownServer ? '' : ', none of them a restart'}`;
+
+  test.runIf(ownServer || hasServer(kind))(title, { timeout: 180_000 + FAULTS_EACH * 10_000 }, async () => {
+    const server = ownServer ? await startServer(kind) : undefined;
+    const [source, target] = [
+      await createTestDatabase(server ?? kind),
+      await createTestDatabase(server ?? kind),
+    ];
+    const [toSource, toTarget] = [await startProxy(source), await startProxy(target)];
+    onTestFinished(async () => {
+      await Promise.allSettled([toSource.close(), toTarget.close(), source.drop(), target.drop()]);
+      await server?.stop();
+    });
+    await createTables(source, target);
+    const grants = TABLES.map(({ name }) => `SELECT ON ${name}`);
+    const reader = await source.createUser({
+      grants: kind === 'mariadb' ? [...grants, 'PROCESS ON *.*'] : grants,
+    });
+    const stopWriters = startWriters(source, SEED);
+    onTestFinished(stopWriters);
+    const job = supervise(
+      dagFor(source.jdbcUrlVia(toSource), reader, inTheClear(target, toTarget), target.credentials),
+    );
+
+    const below = seeded(`${SEED}/${kind}`);
+    const dealt = {};
+    await progress(target, job, 'the start');
+    for (const [index, { name, deal }] of schedule(kinds, FAULTS_EACH, below).entries()) {
+      await sleep(below(60));
+      await deal({ job, server, toSource, toTarget, below });
+      dealt[name] = (dealt[name] ?? 0) + 1;
+      await progress(target, job, `fault ${index + 1}, ${name}`);
+    }
+
+    const transactions = await stopWriters();
+    expect((await job.current.stop()).code).toBe(0);
+    const last = await job.spawn('--once').ended;
+    expect(last.code, last.stderr).toBe(0);
+    const rows = {};
+    for (const { name } of TABLES) {
+      const read = async (database) =>
+        (await database.rows(`SELECT id, at, v FROM ${name} ORDER BY id`)).map(String);
+      const [sent, arrived] = [await read(source), await read(target)];
+      const distinct = new Set(arrived);
+      const lost = sent.filter((row) => !distinct.has(row));
+      expect({ name, lost, rows: arrived.length }).toEqual({ name, lost: [], rows: sent.length });
+      rows[name] = sent.length;
+    }
+    console.log(JSON.stringify({ kind, seed: SEED, dealt, transactions, rows }, null, 2));
+  });
+}
