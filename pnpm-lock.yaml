@@ -107,18 +107,42 @@ importers:
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(yaml@2.9.1))
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
 
   apps/example:
     dependencies:
+      '@electric-sql/pglite':
+        specifier: 'catalog:'
+        version: 0.6.4
+      '@rowline/cli':
+        specifier: workspace:^
+        version: link:../../packages/cli
       '@rowline/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@rowline/jdbcsink':
+        specifier: workspace:^
+        version: link:../../packages/jdbcsink
+      '@rowline/jdbcsource':
+        specifier: workspace:^
+        version: link:../../packages/jdbcsource
+      '@rowline/runner':
+        specifier: workspace:^
+        version: link:../../packages/runner
       '@rowline/sql':
         specifier: workspace:^
         version: link:../../packages/sql
+      '@rowline/timescaledbsink':
+        specifier: workspace:^
+        version: link:../../packages/timescaledbsink
       node-sqlite3-wasm:
         specifier: ^0.8.62
         version: 0.8.62
+      pg:
+        specifier: 'catalog:'
+        version: 8.23.1
     devDependencies:
       '@rowline/testkit':
         specifier: workspace:^
