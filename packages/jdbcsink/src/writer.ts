@@ -117,60 +117,66 @@ export class TableSinkWriter implements SinkWriter {
   /** Tries the fast way first. Before it blames a row, it makes sure that it knows the table as it now is. */
   async #commit(batches: readonly Batch[], options: WriteOptions): Promise<WriteResult | LostCommit> {
     const link = await this.#connected();
-    let isolates = this.#expectsBadRows;
-    let isFresh = false;
+    const expectedBadRows = this.#expectsBadRows;
+    let isolates = expectedBadRows;
+    let hasLooked = false;
+    const tableHasChanged = async (): Promise<boolean> => {
+      if (hasLooked) return false;
+      hasLooked = true;
+      return link.reload();
+    };
     for (;;) {
       const encoder = await link.fit(batches);
       if (!encoder && !options.checkpoint) return withoutTable(batches, options);
-      const refusals = batches.reduce(
+      if (encoder) this.#logZoneChanges(encoder, batches);
+      const refusedEarly = batches.reduce(
         (sum, { data }) => sum + (encoder?.encode(data).refusals.length ?? 0),
         0,
       );
-      if (refusals > 0 && !isFresh) {
-        isFresh = true;
-        if (await link.reload()) continue;
-      }
-      if (encoder) this.#logZoneChanges(encoder, batches);
-      const stops = this.#settings.onRowError === 'STOP' && !options.isolateRows;
-      const rejects = new RejectList(batches, this.#settings, stops, this.#rowsBefore);
-      const transaction = new Transaction(
-        link.session,
-        encoder?.target.table ?? (await link.state.anyTable()),
-      );
-      let result: WriteResult;
+      if (refusedEarly > 0 && (await tableHasChanged())) continue;
       try {
-        const { layout } = await transaction.begin();
-        if (encoder && layout !== encoder.target.table.layout) {
-          await transaction.rollback();
+        const outcome = await this.#transact(link, batches, options, isolates);
+        if (outcome instanceof LostCommit) return outcome;
+        if (outcome === 'stale') {
           await link.reload();
           continue;
         }
-        result = await fillTransaction({ transaction, link, batches, options, rejects, isolates });
+        this.#expectsBadRows = outcome.rejected > refusedEarly;
+        // A failure that no single row causes is a key that came twice.
+        if (isolates && !expectedBadRows && !this.#expectsBadRows) encoder?.expectRepeatedKeys();
+        return outcome;
       } catch (error) {
-        await transaction.rollback();
         if (!isRowlineError(error, 'row') && !isRowlineError(error, 'fatal')) throw error;
-        const hasChanged = !isFresh && (await link.reload());
-        isFresh = true;
-        if (hasChanged) continue;
+        if (link.session.isOpen && (await tableHasChanged())) continue;
         if (error.kind !== 'row' || error.code === 'BAD_ROW' || isolates) throw error;
         isolates = true;
-        continue;
       }
-      try {
-        await transaction.commit();
-      } catch (error) {
-        if (!link.session.isOpen) return new LostCommit(error, transaction.id, result);
+    }
+  }
+
+  async #transact(
+    link: TargetLink,
+    batches: readonly Batch[],
+    options: WriteOptions,
+    isolates: boolean,
+  ): Promise<WriteResult | LostCommit | 'stale'> {
+    const table = link.encoder?.target.table ?? (await link.state.anyTable());
+    const transaction = new Transaction(link.session, table);
+    const stops = this.#settings.onRowError === 'STOP' && !options.isolateRows;
+    const rejects = new RejectList(batches, this.#settings, stops, this.#rowsBefore);
+    let result: WriteResult | undefined;
+    try {
+      if ((await transaction.begin()).layout !== table.layout && link.encoder) {
         await transaction.rollback();
-        // A deferred constraint.
-        if (!isRowlineError(error, 'row') || isolates) throw error;
-        isolates = true;
-        continue;
+        return 'stale';
       }
-      const wasExpected = this.#expectsBadRows;
-      this.#expectsBadRows = result.rejected > refusals;
-      // A failure that no single row causes is a key that came twice.
-      if (isolates && !wasExpected && !this.#expectsBadRows) encoder?.expectRepeatedKeys();
+      result = await fillTransaction({ transaction, link, batches, options, rejects, isolates });
+      await transaction.commit();
       return result;
+    } catch (error) {
+      if (result && !link.session.isOpen) return new LostCommit(error, transaction.id, result);
+      await transaction.rollback();
+      throw error;
     }
   }
 

@@ -14,10 +14,10 @@ import { PollQueries } from './poll-queries';
 import { type PollShape, pollShape } from './poll-shape';
 import { Progress } from './progress';
 import { recheck } from './recheck';
-import { noteRewind } from './rewind';
 import { SeenRows } from './seen-rows';
 import { type Share, shareCondition } from './share';
 import { waitForWriters } from './wait-for-writers';
+import { noteRewind, warnOfFuture } from './watermark-anomalies';
 import type { WatermarkQuery } from './watermark-query';
 import { compare, WindowMover } from './window';
 
@@ -106,6 +106,7 @@ export class Poller {
       yield* recheck(range, window.seen, this.#request.repeats);
     }
     if (!hasNewRows) return;
+    warnOfFuture(highest, shape.watermark, this.#context.log);
     for await (const data of queries.rows({ after: window?.to, to: highest })) {
       if (data.length === 0) continue;
       progress.window = mover.after(data, progress.window);

@@ -166,6 +166,13 @@ for (const [kind, { series, second, now }] of Object.entries(FLAVOURS)) {
       await expect(source.poll()).rejects.toThrow(/gone back.*rowline state reset/);
     });
 
+    test('a row dated in the future is reported', async () => {
+      await db.query("CREATE TABLE ahead (id int, w date); INSERT INTO ahead VALUES (1, '9999-12-31')");
+      const source = on('ahead');
+      expect(await source.ids()).toEqual([1]);
+      expect(source.log.lines.at(-1)).toMatch(/^warn: .*"9999-12-31", lies in the future/);
+    });
+
     test('lookback delivers back-dated rows once', async () => {
       const at = (time) => `'2026-01-01 ${time}'`;
       await db.query(`CREATE TABLE backdated (id int, w ${second})`);

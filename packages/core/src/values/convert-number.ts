@@ -42,7 +42,11 @@ export function toInteger(from: ColumnType, to: IntegerType): Converter | undefi
   if (from.kind === 'integer' && integerRange(from).every((end) => end >= min && end <= max))
     return undefined;
   const [low, high] = [Number(min), Number(max)];
+  // MySQL's BOOLEAN is an integer of this size.
+  const readsWords = from.kind === 'spelled' && to.bits === 8;
   return (cell) => {
+    const truth = readsWords ? respellBoolean(cell as string) : cell;
+    if (typeof truth === 'boolean') return truth ? 1 : 0;
     const number =
       typeof cell === 'string' && from.kind !== 'bits' && /^-?\d{1,15}$/.test(cell) ? +cell : cell;
     // Adding zero turns -0 into 0.
@@ -61,15 +65,15 @@ function wholeDigits({ precision, scale = 0 }: DecimalType): number {
 
 export function toDecimal(from: ColumnType, to: DecimalType): Converter | undefined {
   const most = wholeDigits(to);
-  if (from.kind === 'decimal' && wholeDigits(from) <= most && (from.finiteOnly || !to.finiteOnly)) {
-    return undefined;
-  }
+  const fits = from.kind === 'decimal' && wholeDigits(from) <= most;
+  if (fits && (from.finiteOnly || !to.finiteOnly)) return undefined;
   return (cell) => {
     const text = numberText(cell, from);
     if (isNonFiniteText(text)) {
       if (to.finiteOnly) throw badValue(`the column cannot hold ${text}`);
       return text;
     }
+    if (fits) return text;
     const plain = plainDecimal(text);
     const start = plain[0] === '-' ? 1 : 0;
     const point = plain.indexOf('.');
@@ -108,6 +112,7 @@ export function toBoolean(from: ColumnType): Converter | undefined {
   if (from.kind === 'boolean') return undefined;
   return (cell) => {
     if (typeof cell === 'boolean') return cell;
+    if (cell === 0 || cell === 1) return cell === 1;
     const text = cellText(cell, from);
     const value = text === '1' || text === '0' ? text === '1' : respellBoolean(text);
     if (value === undefined) throw badValue(`${quoted(text)} is not true or false`);

@@ -11,7 +11,9 @@ import { TimeZone } from './time-zone';
 
 const FIRST_SECOND = daysFromCivil(1, 1, 1) * SECONDS_PER_DAY;
 const END_SECOND = daysFromCivil(10_000, 1, 1) * SECONDS_PER_DAY;
-const ORDINARY_DATE = /^(?!0000)\d{4}-(?!00)\d\d-(?!00)/;
+/** Days that every year from 1 to 9999 has. MySQL can hold the 31st of February. */
+const ORDINARY_DATE =
+  /^(?!0000)\d{4}-(?:(?!00)\d\d-(?!00)(?:[01]|2[0-8])|(?!0[02])\d\d-(?:29|30)|(?:0[13578]|1[02])-31)/;
 const ZERO_DATE = /^(?:\d{4}-00-\d\d|\d{4}-\d\d-00)(?:[T ]\d\d:\d\d:\d\d(?:\.\d+)?Z?)?$/;
 
 export function isTemporal(type: ColumnType): type is TemporalType {
@@ -29,7 +31,20 @@ export function toTemporal(
   if (sameKind && (from.range === undefined || from.range === to.range)) return undefined;
   if (to.kind === 'time') return toTime(from, to);
   const convert = toDateOrTimestamp(from, to, options);
-  return sameKind ? (cell) => (ORDINARY_DATE.test(cell as string) ? cell : convert(cell)) : convert;
+  const shortCut = sameKind ? (text: string): string => text : utcShortCut(from, to, options);
+  if (!shortCut) return convert;
+  return (cell) => (ORDINARY_DATE.test(cell as string) ? shortCut(cell as string) : convert(cell));
+}
+
+/** In UTC, a timestamp and an instant differ only by the `Z`. */
+function utcShortCut(
+  from: ColumnType,
+  to: TemporalType,
+  { timeZone = 'UTC' }: ConversionOptions,
+): ((text: string) => string) | undefined {
+  if (timeZone !== 'UTC') return undefined;
+  if (from.kind === 'timestamp' && to.kind === 'timestamptz') return (text) => `${text}Z`;
+  return from.kind === 'timestamptz' && to.kind === 'timestamp' ? (text) => text.slice(0, -1) : undefined;
 }
 
 function textOf(cell: Value, from: ColumnType, wanted: string): string {

@@ -21,10 +21,11 @@ export interface PostgresTable extends Table {
   readonly hasChecks: boolean;
 }
 
-/** An expression that changes when the relation is replaced or any of its columns changes. */
+/** An expression that changes when the relation is replaced, or its columns, rules or row security change. */
 export function layoutOf(relation: string): string {
   return `(SELECT md5(string_agg(concat_ws(' ', attrelid, attname, atttypid, atttypmod, attnotnull, atthasdef,
-    attidentity), ',' ORDER BY attnum)) FROM pg_attribute WHERE attrelid = ${relation} AND attnum > 0 AND NOT attisdropped)`;
+    attidentity, r.relhasrules, r.relrowsecurity), ',' ORDER BY attnum)) FROM pg_attribute JOIN pg_class r ON r.oid = attrelid
+    WHERE attrelid = ${relation} AND attnum > 0 AND NOT attisdropped)`;
 }
 
 /** The sequences that the defaults of a relation's columns draw from, as `rel`, `num` and `seq`. */

@@ -40,3 +40,19 @@ export function noteRewind(
     );
   }
 }
+
+/** More than any zone is ahead of UTC. */
+const FUTURE_MS = 24 * 60 * 60 * 1000;
+
+/** One row dated far ahead takes the position with it, and the rows of today then fall below it. */
+export function warnOfFuture(highest: string, { name, type }: Column, log: Logger): void {
+  if (!isTemporal(type)) return;
+  const ticks = ticksOf(highest, type);
+  if (highest !== 'infinity' && (ticks ?? 0n) < BigInt(Date.now() + FUTURE_MS) * 1_000_000n) return;
+  const effect =
+    'rows that arrive later with an earlier value will be skipped; leave such rows out of the query';
+  log.warn(
+    { highest },
+    `the highest ${quoted(name)} in the source, ${quoted(highest)}, lies in the future, so ${effect}`,
+  );
+}
