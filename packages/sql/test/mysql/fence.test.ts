@@ -94,6 +94,16 @@ onEachServer((test) => {
     expect(await barrier.blockers()).toEqual([]);
   });
 
+  it('does not wait for a long read', async () => {
+    const { raise } = await fenced('at DATETIME', 'at', { grants: ['PROCESS ON *.*'] });
+    await test.db.query('DO GET_LOCK(DATABASE(), 0)');
+    const reading = (await test.db.connect()).query('/* a */ -- report\nSELECT GET_LOCK(DATABASE(), 60)');
+    await untilRunning('/* a */');
+    expect(await (await raise('NOW()')).blockers()).toEqual([]);
+    await test.db.query('DO RELEASE_LOCK(DATABASE())');
+    await reading;
+  });
+
   function untilRunning(start) {
     const sql = `SELECT 1 FROM information_schema.PROCESSLIST WHERE DB = DATABASE() AND INFO LIKE '${start}%'`;
     return vi.waitUntil(async () => (await test.db.rows(sql)).length > 0, { timeout: 10_000 });

@@ -1,4 +1,11 @@
-import { canStartServers, startServer, type TestServer } from '@rowline/testkit/servers';
+import {
+  canStartServers,
+  hasServer,
+  runInRoot,
+  serverAddress,
+  startServer,
+  type TestServer,
+} from '@rowline/testkit/servers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { connect, readRows, times, useDatabase, writerFor } from './harness';
 
@@ -94,13 +101,32 @@ describe.skipIf(!canStartServers())('a MariaDB with awkward settings', () => {
       user,
     );
     expect(session.isOpen).toBe(true);
+    const script =
+      'cd "$0" && openssl pkcs12 -export -in server.crt -inkey server.key -passout pass:store -out client.p12';
+    await runInRoot('sh', ['-c', script, server.folder.inside]);
+    const stored = await test.open(
+      `sslMode=trust&keyStore=${outside}/client.p12&keyStorePassword=store`,
+      user,
+    );
+    expect(stored.isOpen).toBe(true);
   });
 
   it('takes a read-only server as an outage', async () => {
     await test.db.query('CREATE TABLE frozen (id INT)');
     const user = await test.db.createUser({ grants: ['INSERT ON frozen'] });
     await test.db.query('SET GLOBAL read_only = 1');
-    const session = await connect(test.db.jdbcUrl, user);
+    const session = await test.open('', user);
     await expect(session.query('INSERT INTO frozen VALUES (1)')).rejects.toMatchObject({ kind: 'transient' });
+  });
+
+  it.skipIf(!hasServer('mariadb'))('passes over a read-only host for one that takes writes', async () => {
+    await test.db.query('SET GLOBAL read_only = 1');
+    const hosts = [test.db, serverAddress('mariadb')].map(
+      ({ host, port, credentials }) =>
+        `(host=${host},port=${port},user=${credentials.username},password=${credentials.password})`,
+    );
+    const session = await connect(`jdbc:mysql://${hosts}/`, undefined);
+    expect((await session.query('SELECT @@read_only + 0')).rows).toEqual([['0']]);
+    await session.close();
   });
 });

@@ -80,7 +80,7 @@ function takesDefault(column: MysqlColumn, cell: null | undefined): boolean {
   return false;
 }
 
-export interface Packet {
+interface Packet {
   /** The index of its first row among those of all the chunks. */
   readonly first: number;
   rows: number;

@@ -8,8 +8,9 @@ const NEEDS_PRIVILEGE = 1227;
 /** Where other users' statements cannot be seen, time for one that has taken its value to write its row. */
 const SETTLE_MS = 50;
 const MOST_SUSPECTS = 3;
+const LEADING_COMMENTS = /^(?:\s|\/\*(?!M?!).*?\*\/|(?:--|#)[^\n]*)*/s;
 const ONLY_READS_OR_MAINTAINS =
-  /^\s*(?:\/\*.*?\*\/\s*)?(?:\(*(?:select|with)\b(?!.*\b(?:into|update|delete)\b)|(?:show|explain|analyze|optimize|check|checksum|alter|create|drop|backup|flush)\b)/is;
+  /^(?:\(*(?:select|with)\b(?!.*\b(?:into|update|delete)\b)|(?:show|explain|analyze|optimize|check|checksum|alter|create|drop|backup|flush)\b)/is;
 
 interface RunningStatement {
   readonly id: string;
@@ -40,7 +41,7 @@ async function runningStatements(connection: MysqlConnection): Promise<RunningSt
  */
 function mayWrite({ database, text }: RunningStatement, schema: string | undefined, table?: string): boolean {
   if (text === null) return database === schema;
-  if (ONLY_READS_OR_MAINTAINS.test(text)) return false;
+  if (ONLY_READS_OR_MAINTAINS.test(text.replace(LEADING_COMMENTS, ''))) return false;
   const mentions = (name: string): boolean =>
     new RegExp(`(?<![\\w$])${name.replaceAll('`', '``').replace(/\W/g, '\\$&')}(?![\\w$])`, 'i').test(text);
   return (

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { badUrl } from '../../driver';
 import { flag, type Grammar, type Properties, property, propertyKey } from './url';
 
-export type TlsMode = 'disabled' | 'preferred' | 'required' | 'verify-ca' | 'verify-identity';
+type TlsMode = 'disabled' | 'preferred' | 'required' | 'verify-ca' | 'verify-identity';
 
 const MODE_NAMES: Record<TlsMode, readonly string[]> = {
   disabled: ['disabled', 'disable', 'false', '0'],
