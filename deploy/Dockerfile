@@ -14,6 +14,8 @@ RUN ln -s /opt/rowline/bin/rowline.js /usr/local/bin/rowline \
 # The only folder that Rowline writes to, so the root file system can be read-only.
 ENV NODE_ENV=production ROWLINE_STATE_DIR=/var/lib/rowline
 VOLUME /var/lib/rowline
+# The young generation's size on Node 20, where memory is measured. Later versions may choose a larger one.
+ENV NODE_OPTIONS=--max-semi-space-size=16
 # A number, because Kubernetes cannot check runAsNonRoot against a name.
 USER 1000:1000
 ENTRYPOINT ["rowline"]

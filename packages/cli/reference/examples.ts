@@ -143,7 +143,7 @@ export const FILE_EXAMPLE: Example = {
       password: \${SHOP_PASSWORD}
 
 x-from: &from
-  jdbcUrl: jdbc:postgresql://\${SHOP_HOST:-localhost}:5432/shop
+  jdbcUrl: jdbc:postgresql://localhost:5432/shop
   credentialId: shop
 x-to: &to
   jdbcUrl: jdbc:mariadb://localhost:3306/reports

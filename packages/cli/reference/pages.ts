@@ -114,7 +114,9 @@ language server, start the file with:
 
 function exampleText({ purpose, dag, modules = {} }: Example): string {
   const files = Object.entries(modules).map(([name, code]) => `\`${name}\`:\n\n\`\`\`js\n${code}\`\`\``);
-  return [purpose, `\`\`\`yaml\n${dag}\`\`\``, ...files].join('\n\n');
+  // The test that runs every example in the docs makes these files first.
+  const setup = files.length > 0 ? `<!-- example\nfiles: ${JSON.stringify(modules)}\n-->\n` : '';
+  return [purpose, `${setup}\`\`\`yaml\n${dag}\`\`\``, ...files].join('\n\n');
 }
 
 function optionTable(schema: z.ZodObject): string {

@@ -1,6 +1,5 @@
 import { main } from './program';
+import { tuneRuntime } from './tuning';
 
-// Node 20 has no `navigator`, and without one `pg` loads all of `fetch` to learn where it is running.
-if (!('navigator' in globalThis)) Object.assign(globalThis, { navigator: { userAgent: 'Node.js/20' } });
-
+tuneRuntime();
 void main();
