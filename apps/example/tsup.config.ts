@@ -1,3 +1,11 @@
 import { packageBuild } from '../../tsup.base';
 
-export default packageBuild({ entry: { sqlite: 'src/sqlite/index.ts' }, format: ['esm'], dts: false });
+export default packageBuild({
+  entry: {
+    main: 'src/main.ts',
+    'resume-worker': 'src/examples/resume-worker.ts',
+    sqlite: 'src/sqlite/index.ts',
+  },
+  format: ['esm'],
+  dts: false,
+});
