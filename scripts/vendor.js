@@ -1,0 +1,29 @@
+// Builds the named packages and those that they need, and packs them into the caller's `vendor` folder.
+import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+
+const known = readdirSync('packages');
+const names = process.argv.slice(2).map((name) => name.replace('@rowline/', ''));
+if (names.length === 0 || !names.every((name) => known.includes(name))) {
+  console.error(`Name one or more of these packages: ${known.join(', ')}`);
+  process.exit(2);
+}
+
+function pnpm(...args) {
+  const { status } = spawnSync('pnpm', args, { stdio: 'inherit' });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+const folder = join(process.env.INIT_CWD, 'vendor');
+pnpm('run', 'build', ...names.map((name) => `--filter=@rowline/${name}`));
+pnpm(
+  '--silent',
+  ...names.map((name) => `--filter-prod=@rowline/${name}...`),
+  'pack',
+  '--pack-destination',
+  folder,
+);
+console.log(
+  `Packed into ${folder}. Now run, adding your database's driver:\n  npm install ./vendor/rowline-*.tgz`,
+);
