@@ -1,0 +1,72 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parse } from 'yaml';
+
+export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
+
+/** The path of every Markdown page, from the root of the repository. */
+export const PAGES = execFileSync('git', ['ls-files', '-co', '--exclude-standard', '*.md'], {
+  cwd: REPOSITORY,
+})
+  .toString()
+  .split('\n')
+  .filter(
+    (page) => page && !/\.changeset|CHANGELOG|fixtures/.test(page) && existsSync(join(REPOSITORY, page)),
+  );
+
+/** What an `<!-- example … -->` comment above a block can say, in YAML. */
+export interface SetUp {
+  /** Statements to run first, by the name of the database. */
+  sql?: Record<string, string>;
+  files?: Record<string, string>;
+  stdin?: string;
+  /** Text that the output must contain. */
+  prints?: string;
+  /** Why the block cannot run. It is still type-checked or validated. */
+  checkOnly?: string;
+}
+
+export interface Block extends SetUp {
+  page: string;
+  /** `page:line` */
+  place: string;
+  language: string;
+  code: string;
+}
+
+const BLOCK = /(?:<!-- example\s((?:(?!-->).)*)-->\s*?)?^( *)```(\w*)[^\n]*\n(.*?)^ *```$/gms;
+const LANGUAGES = { typescript: 'ts', javascript: 'js', yml: 'yaml' };
+
+const read = (page: string) => readFileSync(join(REPOSITORY, page), 'utf8');
+
+export function blocksOf(page: string): Block[] {
+  const text = read(page);
+  return [...text.matchAll(BLOCK)].map(({ 1: setUp = '', 2: indent, 3: language, 4: code, index }) => ({
+    ...parse(setUp),
+    page,
+    place: `${page}:${text.slice(0, index).split('\n').length}`,
+    language: LANGUAGES[language] ?? language,
+    code: code.replaceAll(new RegExp(`^${indent}`, 'gm'), ''),
+  }));
+}
+
+const proseOf = (page: string) => read(page).replaceAll(BLOCK, '');
+
+export function relativeLinksOf(page: string): string[] {
+  const links = proseOf(page)
+    .replaceAll(/`[^`\n]*`/g, '')
+    .matchAll(/\]\(([^)\s]+)[^)]*\)|^\[[^\]]+\]: +(\S+)/gm);
+  return [...links].map((link) => link[1] ?? link[2]).filter((target) => !/^[a-z]+:/.test(target));
+}
+
+/** As GitHub makes them from headings. */
+export function anchorsOf(page: string): string[] {
+  return [...proseOf(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replaceAll(/[^\p{L}\p{N}_ -]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+}
