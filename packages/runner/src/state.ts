@@ -51,7 +51,12 @@ export function keepState(graph: Graph, options: StateOptions = {}): Promise<Che
     const { route, settings, target, found } = visit;
     const plan = await planOf(visit, settings.shard);
     const table = await target?.inspectTarget();
-    const now = { identity: plan.identity, target: route.sink.node.target, generation: table?.generation };
+    const now = {
+      identity: plan.identity,
+      target: route.sink.node.target,
+      database: table?.database,
+      generation: table?.generation,
+    };
     const kept: Found[] = [];
     for (const { store, checkpoint } of found) {
       const { position, hadRows } = stateOf(checkpoint);
@@ -89,7 +94,7 @@ export async function setState(
       );
     }
     const { store, target } = await openStateHome(sink.node, writer, settings, log);
-    const generation = (await target?.inspectTarget())?.generation;
+    const { database, generation } = (await target?.inspectTarget()) ?? {};
     const stored = await store.list(key);
     const saved: Found[] = [];
     const count = settings.shard?.count;
@@ -99,6 +104,7 @@ export async function setState(
         position,
         identity: plan.identity,
         target: sink.node.target,
+        database,
         generation,
         hadRows: false,
       };

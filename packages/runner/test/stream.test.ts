@@ -220,6 +220,17 @@ describe('a checkpoint', () => {
     expect(await pipe(querying('A'), sink, options)).toMatchObject({ written: 5 });
   });
 
+  test.each([
+    [true, undefined],
+    ['refused', 'JOB_CHANGED'],
+  ])('with state tables %s meets another database with %s', async (stateTables, code) => {
+    const { sink, options } = await loaded({ stateTables, onRepeat: 'updates' });
+    sink.database = 'other';
+    expect((await runJob(pair(querying('A'), sink), options)).flows[0].error?.code).toBe(code);
+    await keepState(pair(querying('A'), sink), options);
+    expect(await pipe(querying('A'), sink, options)).toMatchObject({ written: 0 });
+  });
+
   test('that has nowhere safe to go stops the job before it writes', async () => {
     await expect(loaded({ stateTables: 'refused' })).rejects.toMatchObject({ code: 'NO_STATE_TABLES' });
     const options = setting({ once: true });

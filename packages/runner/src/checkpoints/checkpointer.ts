@@ -6,6 +6,7 @@ import {
   quoted,
   RowlineError,
   type StoredCheckpoint,
+  type TargetFacts,
   type WriteOptions,
   type WriteResult,
 } from '@rowline/core';
@@ -15,6 +16,8 @@ import type { StateHome } from './store';
 
 const REMEDIES =
   'Run "rowline state keep" to carry on from the saved position, or "rowline state reset" to start again, or name a second job with --job-id';
+
+type Facts = Readonly<Record<string, string | undefined>>;
 
 /** The checkpoint of one lane: resumes from it if that is safe, and moves it with each write. */
 export class Checkpointer {
@@ -53,6 +56,7 @@ export class Checkpointer {
       ...this.#state,
       position: saved?.position,
       hadRows: saved?.hadRows ?? false,
+      database: table?.database,
       generation: table?.generation,
     };
   }
@@ -109,7 +113,7 @@ export class Checkpointer {
     return this.#patience.run(() => this.#home.store.list(this.#key));
   }
 
-  #inspectTarget(): Promise<{ empty: boolean; generation?: string } | undefined> {
+  #inspectTarget(): Promise<TargetFacts | undefined> {
     return this.#patience.run(async () => this.#home.target?.inspectTarget());
   }
 
@@ -117,7 +121,7 @@ export class Checkpointer {
     return stored.find(({ key }) => key.part === this.#key.part);
   }
 
-  #verify(checkpoint: StoredCheckpoint, table?: { empty: boolean; generation?: string }): void {
+  #verify(checkpoint: StoredCheckpoint, table?: TargetFacts): void {
     const saved = stateOf(checkpoint);
     const job = `job ${quoted(this.#key.job)}`;
     const [was, is] = [checkpoint.key.part, this.#key.part];
@@ -131,13 +135,13 @@ export class Checkpointer {
       );
     }
     if (!saved.position) return;
-    const changes = differences(
-      { ...saved.identity, target: saved.target },
-      {
-        ...this.#state.identity,
-        target: this.#state.target,
-      },
-    );
+    const factsOf = ({ identity, target }: Subject, database: string | undefined): Facts => ({
+      ...identity,
+      target,
+      // A checkpoint inside the target goes wherever its rows go.
+      'target database': this.#home.checkpointsInTable ? undefined : database,
+    });
+    const changes = differences(factsOf(saved, saved.database), factsOf(this.#state, table?.database));
     const at = `${job} has a checkpoint at ${quoted(saved.position.label)}`;
     if (changes.length > 0) {
       throw new RowlineError('config', 'JOB_CHANGED', `${at}, but ${changes.join(', and ')}. ${REMEDIES}`);
@@ -154,7 +158,7 @@ function splitOf(part: string): string {
   return part === '' ? 'an unsplit source' : `${partCount(part)} parts (shards × partitions)`;
 }
 
-function differences(was: Readonly<Record<string, string>>, is: Readonly<Record<string, string>>): string[] {
+function differences(was: Facts, is: Facts): string[] {
   const shown = (value: string | undefined): string => (value === undefined ? 'none' : quoted(value, 200));
   return Object.keys({ ...was, ...is })
     .filter((name) => was[name] !== is[name])

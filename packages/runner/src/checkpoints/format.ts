@@ -16,6 +16,7 @@ export interface CheckpointState {
   readonly position?: Position;
   readonly identity: Readonly<Record<string, string>>;
   readonly target: string;
+  readonly database?: string;
   readonly generation?: string;
   /** The job has left rows in the target. */
   readonly hadRows: boolean;
@@ -31,7 +32,7 @@ export interface SavedState extends CheckpointState {
 export function checkpointChange(
   key: CheckpointKey,
   replaces: string | undefined,
-  { position, identity, target, generation, hadRows }: CheckpointState,
+  { position, identity, target, database, generation, hadRows }: CheckpointState,
 ): CheckpointChange {
   const savedAt = new Date().toISOString();
   const state = JSON.stringify({
@@ -39,6 +40,7 @@ export function checkpointChange(
     position,
     identity,
     target,
+    database,
     generation,
     hadRows,
     savedAt,

@@ -86,6 +86,7 @@ export class MemorySink {
   /** `true`, `'refused'` for a role that may not make them, or `false` for a sink with no transactions. */
   stateTables = true;
   rejectRows = false;
+  database = 'shop';
   generation = undefined;
   isBad = (record) => record.bad;
   onOpen = async (_context) => {};
@@ -140,7 +141,11 @@ export class MemorySink {
           .filter((letter) => letter.job === job && letter.id > afterId)
           .sort((a, b) => (a.id < b.id ? -1 : 1))
           .slice(0, 2),
-      inspectTarget: async () => ({ empty: this.rows.length === 0, generation: this.generation }),
+      inspectTarget: async () => ({
+        empty: this.rows.length === 0,
+        database: this.database,
+        generation: this.generation,
+      }),
     };
   }
 
