@@ -9,9 +9,7 @@ import { Pool } from './pool';
 import { selectedKeys, selects } from './selectors';
 import { type Pace, replicateStream, type Shared, type StreamReport } from './stream/run';
 import { Admin } from './table/admin';
-import { TRACKER_TABLE } from './table/tracker';
 
-const OWN_TABLES = [TRACKER_TABLE, 'rowline_checkpoints', 'rowline_dead_letters'];
 const FIRST_RETRY_MS = 1000;
 
 export interface ReplicateOptions extends Partial<Pace> {
@@ -38,7 +36,6 @@ export async function replicate(config: Config, options: ReplicateOptions = {}):
     retryDelayMs: FIRST_RETRY_MS,
     logs: { app: warningsOnly, root: warningsOnly },
     ...options,
-    owners: new Map(OWN_TABLES.map((name) => [name, 'the replicator itself'])),
     config,
     client,
     pool,

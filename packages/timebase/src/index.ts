@@ -19,4 +19,5 @@ export { type Change, instantText } from './source/changes';
 export { Follower, type FollowOptions, type StreamBatch } from './source/follow';
 export { DEFAULT_LOOKBACK_MS, DEFAULT_POLL_INTERVAL_MS, type TimebaseSourceOptions } from './source/options';
 export { positionAt } from './source/progress';
+export { confirmedRange } from './source/range';
 export { type TimebaseSource, timebaseSource, timebaseSourceNode } from './source/source';

@@ -12,7 +12,7 @@ import { type Comparison, compare } from './compare';
 
 const VERSION = 1;
 /** How much of the table's end is compared with the stream at a time. */
-const WINDOW_ROWS = 10_000;
+export const WINDOW_ROWS = 10_000;
 
 /** What the replicator's checkpoint holds. */
 export interface Standing {
@@ -31,6 +31,8 @@ export interface ResumeInput {
   readonly context: NodeContext;
   readonly replica: Replica;
   readonly saved: Standing | undefined;
+  /** The last window of the table. */
+  readonly tail: readonly Tally[];
   readonly range: TimeRange | undefined;
   /** Reads the stored messages between two milliseconds, both inclusive. */
   readonly read: (from: number, to: number) => AsyncIterable<StreamBatch>;
@@ -56,8 +58,7 @@ export function rowsAt(operator: '<' | '>=', millis: number): Removal {
 
 /** Where to go on from, if no row may be lost from the table. It reports how the two have come to differ. */
 export async function resumeKeeping(input: ResumeInput): Promise<Start> {
-  const { context, replica, saved, range } = input;
-  const tail = await replica.tail(context, WINDOW_ROWS);
+  const { context, replica, saved, tail, range } = input;
   const last = tail.at(-1);
   const isCurrent = describes(saved, last);
   if (!last) return isCurrent ? saved : { source: positionAt(undefined) };
@@ -87,8 +88,7 @@ export async function resumeKeeping(input: ResumeInput): Promise<Start> {
  * a time from which the two are known to differ.
  */
 export async function resumeMirroring(input: ResumeInput, suspect: number): Promise<Start> {
-  const { context, replica, saved, range } = input;
-  let tail = await replica.tail(context, WINDOW_ROWS);
+  const { context, replica, saved, tail, range } = input;
   const last = tail.at(-1);
   const isCurrent = describes(saved, last) && suspect === Number.POSITIVE_INFINITY;
   if (!last) return isCurrent ? saved : { source: positionAt(undefined) };
@@ -105,9 +105,9 @@ export async function resumeMirroring(input: ResumeInput, suspect: number): Prom
     // Goes back until a whole window before the difference matches.
     for (let earlier = from; earlier !== Number.POSITIVE_INFINITY; ) {
       from = earlier;
-      tail = await replica.tail(context, WINDOW_ROWS, from);
-      if ((tail.at(-1)?.[0] ?? Number.NEGATIVE_INFINITY) < range.from) return everything;
-      earlier = differsAt(await compareStored(input, tail, from));
+      const window = await replica.tail(context, WINDOW_ROWS, from);
+      if ((window.at(-1)?.[0] ?? Number.NEGATIVE_INFINITY) < range.from) return everything;
+      earlier = differsAt(await compareStored(input, window, from));
     }
   }
   const rewrites = from === last[0] ? newest.lastCount : 0;

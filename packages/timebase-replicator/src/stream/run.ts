@@ -1,15 +1,16 @@
 import { type Logger, messageOf, type NodeContext, quoted, RowlineError, sleep } from '@rowline/core';
-import { type FlowReport, type JobObserver, runJob } from '@rowline/runner';
+import { type FlowReport, type JobObserver, runJob, scoped } from '@rowline/runner';
 import { fitName, type StreamInfo, type TimebaseClient, unfold } from '@rowline/timebase';
 import { Attempts } from '../attempts';
 import type { Config } from '../config';
 import type { Pool } from '../pool';
 import type { Admin } from '../table/admin';
 import { Replica } from '../table/replica';
-import { track } from '../table/tracker';
+import { TRACKER_TABLE, track } from '../table/tracker';
 import { replicaSink } from './sink';
 import { type Prepared, ReplicaSource } from './source';
 
+const OWN_TABLES = [TRACKER_TABLE, 'rowline_checkpoints', 'rowline_dead_letters'];
 const NO_LIMIT = Number.POSITIVE_INFINITY;
 const TRACKER_TIMEOUT_MS = 10_000;
 
@@ -26,8 +27,6 @@ export interface Shared extends Pace {
   readonly client: TimebaseClient;
   readonly pool: Pool;
   readonly admin: Admin;
-  /** What each table name is taken by. */
-  readonly owners: Map<string, string>;
   readonly logs: { readonly app: Logger; readonly root: Logger };
   readonly signal: AbortSignal;
   readonly once?: boolean;
@@ -50,7 +49,7 @@ export async function replicateStream(
   info?: StreamInfo,
 ): Promise<StreamReport> {
   const { config, client, pool, signal, once, metrics, pollIntervalMs } = shared;
-  const log = forStream(shared.logs.app, stream);
+  const log = scoped(shared.logs.app, { stream });
   const attempts = new Attempts(config.retries, shared.retryDelayMs);
   let prepared: Prepared | undefined;
   const prepare = async (context: NodeContext): Promise<Prepared> => {
@@ -65,7 +64,7 @@ export async function replicateStream(
   ];
   const options = {
     jobId: `timebase:${stream}`,
-    log: forStream(shared.logs.root, stream),
+    log: scoped(shared.logs.root, { stream }),
     timing: { connectMs: NO_LIMIT, outageMs: NO_LIMIT },
     signal,
     once,
@@ -91,7 +90,7 @@ export async function replicateStream(
 }
 
 async function prepareTable(
-  { client, admin, owners }: Shared,
+  { client, admin }: Shared,
   context: NodeContext,
   stream: string,
   known: StreamInfo | undefined,
@@ -100,24 +99,15 @@ async function prepareTable(
   const info = known ?? (await client.describeStreams(context.signal)).find(({ key }) => key === stream);
   if (!info) throw new RowlineError('config', 'UNKNOWN_STREAM', `TimeBase does not list ${quoted(stream)}`);
   const name = fitName(info.name);
-  const claim = `the stream ${quoted(stream)}`;
-  const owner = owners.get(name) ?? claim;
-  if (owner !== claim) {
+  if (OWN_TABLES.includes(name)) {
     throw new RowlineError(
       'config',
       'TABLE_TAKEN',
-      `its table would be ${quoted(name)}, which belongs to ${owner}`,
+      `the table ${quoted(name)} belongs to the replicator itself`,
     );
   }
-  owners.set(name, claim);
   const replica = new Replica(admin, stream, name);
   await replica.fit(context, unfold(schema));
   context.log.info({ table: name }, 'replicating');
   return { info, replica };
-}
-
-function forStream(log: Logger, stream: string): Logger {
-  const at = (level: keyof Logger) => (fields: object, message: string) =>
-    log[level]({ ...fields, stream }, message);
-  return { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
 }

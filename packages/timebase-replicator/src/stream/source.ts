@@ -13,6 +13,7 @@ import {
 } from '@rowline/core';
 import {
   type Change,
+  confirmedRange,
   DEFAULT_LOOKBACK_MS,
   Follower,
   positionAt,
@@ -22,7 +23,15 @@ import {
 } from '@rowline/timebase';
 import type { Attempts } from '../attempts';
 import type { Replica, Tally } from '../table/replica';
-import { positionOf, resumeKeeping, resumeMirroring, rowsAt, type Start, standingOf } from './resume';
+import {
+  positionOf,
+  resumeKeeping,
+  resumeMirroring,
+  rowsAt,
+  type Start,
+  standingOf,
+  WINDOW_ROWS,
+} from './resume';
 
 /** A stream that exists, and the table that has been made ready for it. */
 export interface Prepared {
@@ -109,10 +118,11 @@ export class ReplicaSource implements Source {
     if (saved && position === this.#handed) return saved;
     // A transient stream has nothing to read again, so its rows must never be deleted.
     if (!info.durable) return { source: positionAt(undefined) };
-    const range = await client.timeRange(info.key, context.signal);
+    const tail = await replica.tail(context, WINDOW_ROWS);
+    const range = await confirmedRange(client, info.key, tail.at(-1)?.[0], context.signal);
     const read = (from: number, to: number): AsyncIterable<StreamBatch> =>
       this.#follow(context, prepared, { batchRows: DEFAULT_BATCH_ROWS, once: true }, { from, to });
-    const input = { context, replica, saved, range, read };
+    const input = { context, replica, saved, tail, range, read };
     const start = await (mirrorDeletes ? resumeMirroring(input, this.#suspect) : resumeKeeping(input));
     this.#suspect = Number.POSITIVE_INFINITY;
     return start;

@@ -7,6 +7,9 @@ export const FIXED_COLUMNS: readonly string[] = ['id', TIME_COLUMN, SYMBOL_COLUM
 /** Starts the comment that ties a column to its field, so that no later field can take the column over. */
 const COMMENT_PREFIX = 'TimeBase field (v1): ';
 
+/** Starts the line of a table's comment that names its stream: two streams may have one display name. */
+const OWNER_PREFIX = 'TimeBase stream (v1): ';
+
 export interface Migration {
   readonly table: Table;
   /** The column of each leaf. */
@@ -16,11 +19,15 @@ export interface Migration {
 }
 
 /** Makes the hypertable, or adds and widens columns until it holds every leaf. It never drops anything. */
-export async function migrate(session: Session, name: string, leaves: readonly Leaf[]): Promise<Migration> {
+export async function migrate(
+  session: Session,
+  name: string,
+  stream: string,
+  leaves: readonly Leaf[],
+): Promise<Migration> {
   const { quote, literal } = session.dialect.syntax;
   const target = quote(name);
   const existing = await session.table({ name });
-  if (existing) refuseStranger(existing);
   const comments = existing ? await commentsOf(session, target) : new Map<string, string>();
   const names = columnNames(leaves, settledNames(comments));
   const wanted = leaves.map((leaf, index) => ({
@@ -31,6 +38,8 @@ export async function migrate(session: Session, name: string, leaves: readonly L
   const steps: string[] = [];
 
   if (existing) {
+    refuseStranger(existing);
+    await claim(session, target, stream);
     for (const { name, type } of wanted) {
       const column = existing.columns.find((candidate) => candidate.name === name);
       const step = column
@@ -45,6 +54,7 @@ export async function migrate(session: Session, name: string, leaves: readonly L
       `CREATE TABLE ${target} (${wanted.map(({ name, type }) => `${quote(name)} ${type}`).join(', ')},
          id BIGSERIAL, ${TIME_COLUMN} TIMESTAMP, ${SYMBOL_COLUMN} VARCHAR, PRIMARY KEY (id, ${TIME_COLUMN}))`,
     );
+    await claim(session, target, stream);
     steps.push('CREATE TABLE');
   }
   const notes = wanted.flatMap(({ leaf, name }) => {
@@ -61,6 +71,20 @@ function refuseStranger({ name, columns }: Table): void {
   if (!missing) return;
   const message = `the table ${quoted(name)} exists, but not as a replica of a stream: it has no column ${quoted(missing)}`;
   throw new RowlineError('config', 'FOREIGN_TABLE', message);
+}
+
+async function claim(session: Session, target: string, stream: string): Promise<void> {
+  const { rows } = await session.query("SELECT obj_description($1::regclass, 'pg_class')", [target]);
+  const lines = rows[0]?.[0]?.split('\n') ?? [];
+  const ours = OWNER_PREFIX + JSON.stringify(stream);
+  const owner = lines.find((line) => line.startsWith(OWNER_PREFIX));
+  if (owner === ours) return;
+  if (owner) {
+    const message = `the table ${target} belongs to the stream ${owner.slice(OWNER_PREFIX.length)}; if this is that stream under a new key, clear the table's comment`;
+    throw new RowlineError('config', 'TABLE_TAKEN', message);
+  }
+  const comment = session.dialect.syntax.literal([...lines, ours].join('\n'), { kind: 'text' });
+  await session.query(`COMMENT ON TABLE ${target} IS ${comment}`);
 }
 
 async function commentsOf(session: Session, target: string): Promise<Map<string, string>> {

@@ -32,7 +32,7 @@ export class Replica {
   async fit(context: NodeContext, { leaves, fingerprint }: UnfoldedSchema): Promise<Mapping> {
     if (this.#fitted?.fingerprint === fingerprint) return this.#fitted.mapping;
     const { table, names, steps } = await this.#admin.change(context, this.name, (session) =>
-      migrate(session, this.name, leaves),
+      migrate(session, this.name, this.#stream, leaves),
     );
     if (steps.length > 0) context.log.info({ table: this.name, steps }, 'migrated the table');
     await track(this.#admin, context, this.#stream, steps.length > 0 ? 'migrated' : 'running');

@@ -66,7 +66,10 @@ export class TimebaseClient {
   async timeRange(stream: string, signal?: AbortSignal): Promise<TimeRange | undefined> {
     const reply = await this.#naming(stream, this.#call('getTimeRange', { stream }, signal), signal);
     const range = child(reply, 'timeRange');
-    return range && { from: Number(integerText(range, 'from')), to: Number(integerText(range, 'to')) };
+    if (!range) return undefined;
+    const [from, to] = [Number(integerText(range, 'from')), Number(integerText(range, 'to'))];
+    // A storage file with no messages starts at the greatest time there is, and ends at the least.
+    return from <= to ? { from, to } : undefined;
   }
 
   /** A cursor of undecoded messages. */

@@ -2,6 +2,8 @@ import { corrupt } from '../errors';
 import type { Reader } from './reader';
 
 const POWERS_OF_TEN = Array.from({ length: 16 }, (_, exponent) => Number(`1e${exponent}`));
+const SMALL = Array.from({ length: 1000 }, (_, whole) => `${whole}`);
+const THREE_DIGITS = SMALL.map((digits) => digits.padStart(3, '0'));
 const EXPONENT_BIAS = 398;
 const LARGEST_COEFFICIENT = 9_999_999_999_999_999n;
 
@@ -39,7 +41,7 @@ export function readDecimal64(reader: Reader): string | null {
   const sign = high < 0 ? '-' : '';
   if ((high & 0x6000_0000) !== 0x6000_0000) {
     const coefficient = (high & 0x1f_ffff) * 2 ** 32 + low;
-    return coefficient === 0 ? '0' : sign + plain(`${coefficient}`, (high >> 21) & 0x3ff);
+    return coefficient === 0 ? '0' : sign + plain(digitsOf(coefficient), (high >> 21) & 0x3ff);
   }
   if (high === -1 && low === 0xffff_ff80) return null;
   if ((high & 0x7800_0000) === 0x7800_0000) return high & 0x0400_0000 ? 'NaN' : `${sign}Infinity`;
@@ -47,6 +49,13 @@ export function readDecimal64(reader: Reader): string | null {
   const coefficient = 2n ** 53n + BigInt((high & 0x7_ffff) * 2 ** 32 + low);
   if (coefficient > LARGEST_COEFFICIENT) throw corrupt('a DECIMAL64 has more than 16 digits');
   return sign + plain(`${coefficient}`, (high >> 19) & 0x3ff);
+}
+
+/** V8 caches the text of each number that it converts, which keeps it alive until a full collection. */
+function digitsOf(whole: number): string {
+  if (whole < 1000) return SMALL[whole] as string;
+  const thousands = Math.floor(whole / 1000);
+  return digitsOf(thousands) + THREE_DIGITS[whole - thousands * 1000];
 }
 
 function plain(digits: string, biasedExponent: number): string {

@@ -4,6 +4,7 @@ import type { Reader } from './reader';
 const NULL_LENGTH = 0xffff;
 /** Up to here, joining characters is faster than a call into Node, and still gives a flat string. */
 const SHORT_TEXT = 12;
+const RECENT_TEXTS = 256;
 
 /** Java's encoding: each UTF-16 unit on its own, and U+0000 in two bytes. Node's decoder garbles both. */
 export function modifiedUtf8(view: DataView, start: number, end: number): string {
@@ -51,6 +52,9 @@ export function readChar(reader: Reader): string | null {
 /** A length, in just enough bits for `most + 1`, then six bits for each character. */
 export function alphanumeric(most: number): (reader: Reader) => string | null {
   const lengthBits = 32 - Math.clz32(most + 1);
+  const codes: number[] = [];
+  // These are mostly a few codes, such as exchanges, over and over: the last of each hash is kept.
+  const recent = new Array<string>(RECENT_TEXTS).fill('');
   return (reader) => {
     let held = 0;
     let heldBits = 0;
@@ -59,15 +63,21 @@ export function alphanumeric(most: number): (reader: Reader) => string | null {
     const length = held >>> heldBits;
     if (length === most + 1) return null;
     if (length > most) throw corrupt(`an ALPHANUMERIC(${most}) claims ${length} characters`);
-    let text = '';
-    while (text.length < length) {
+    let hash = 0;
+    for (let index = 0; index < length; index++) {
       if (heldBits < 6) {
         held = (held << 8) | reader.byte();
         heldBits += 8;
       }
       heldBits -= 6;
-      text += String.fromCharCode(32 + ((held >>> heldBits) & 0x3f));
+      const code = 32 + ((held >>> heldBits) & 0x3f);
+      codes[index] = code;
+      hash = (hash * 31 + code) % RECENT_TEXTS;
     }
-    return text;
+    const known = recent[hash] as string;
+    let same = known.length === length;
+    for (let index = 0; same && index < length; index++) same = known.charCodeAt(index) === codes[index];
+    if (!same) recent[hash] = Buffer.from(codes.slice(0, length)).toString('latin1');
+    return recent[hash] as string;
   };
 }

@@ -1,4 +1,4 @@
-import { BATCH_BYTES, ByteWriter, type Reject, type RowSet, recordJson } from '@rowline/core';
+import { BATCH_BYTES, ByteWriter, type Reject, type Row, type RowSet, recordJson } from '@rowline/core';
 import type { Frame } from '../client/frames';
 import { bodyReader } from '../decode/body';
 import { classOf } from '../decode/message';
@@ -9,15 +9,15 @@ import type { Layout } from './layout';
 
 /** Decoded rows have a slot for every column, however few bytes the message had. */
 const BYTES_PER_CELL = 8;
-const BYTES_PER_HEADER = 40;
+/** Where the parts of a packed message start. `class` is an index, and `size` includes this header. */
+const AT = { millis: 0, nanos: 8, size: 12, class: 16, body: 18 } as const;
 
-/** The headers of messages, an array for each part, and where each body ends among all the bodies. */
-interface Headers {
-  readonly millis: number[];
-  readonly nanos: number[];
-  readonly symbols: string[];
-  readonly classes: RecordClass[];
-  readonly ends: number[];
+/** Messages packed one after another, outside the heap. */
+interface Packed {
+  readonly layout: Layout;
+  readonly classes: readonly RecordClass[];
+  readonly view: DataView;
+  readonly symbols: readonly string[];
 }
 
 export interface BuiltRows {
@@ -30,7 +30,6 @@ export interface BuiltRows {
 }
 
 const reader = new Reader();
-const noHeaders = (): Headers => ({ millis: [], nanos: [], symbols: [], classes: [], ends: [] });
 
 /**
  * Gathers messages into a row set. Each is decoded once to prove it sound, but is kept as bytes: rows that
@@ -39,24 +38,27 @@ const noHeaders = (): Headers => ({ millis: [], nanos: [], symbols: [], classes:
 export class RowBuilder {
   readonly #schema: Schema;
   readonly #layout: Layout;
-  readonly #bodies = new ByteWriter();
-  #headers = noHeaders();
-  #rejects: Reject[] = [];
-  #rejectedMillis: number[] = [];
+  readonly #classes: readonly RecordClass[];
+  readonly #out = new ByteWriter();
+  readonly #symbols: string[] = [];
+  readonly #millis: number[] = [];
+  readonly #rejects: Reject[] = [];
+  readonly #rejectedMillis: number[] = [];
   #rejectedBytes = 0;
 
   constructor(schema: Schema, layout: Layout) {
     this.#schema = schema;
     this.#layout = layout;
+    this.#classes = [...schema.messageClasses.values()];
   }
 
   get length(): number {
-    return this.#headers.ends.length + this.#rejects.length;
+    return this.#symbols.length + this.#rejects.length;
   }
 
   get isLarge(): boolean {
     const cellBytes = this.length * this.#layout.columns.length * BYTES_PER_CELL;
-    return this.#bodies.length + this.#rejectedBytes + cellBytes >= BATCH_BYTES;
+    return this.#out.length + this.#rejectedBytes + cellBytes >= BATCH_BYTES;
   }
 
   /** Throws, and adds nothing, if the body does not fit the schema. */
@@ -76,34 +78,34 @@ export class RowBuilder {
       this.#rejectedBytes += json.length;
       return;
     }
-    let to = this.#bodies.claim(end - start);
-    const { bytes } = this.#bodies;
-    for (let from = start; from < end; from++) bytes[to++] = view.getUint8(from);
-    const headers = this.#headers;
-    headers.millis.push(millis);
-    headers.nanos.push(nanos);
-    headers.symbols.push(symbol);
-    headers.classes.push(record);
-    headers.ends.push(to);
+    const size = AT.body + end - start;
+    const at = this.#out.claim(size);
+    const { bytes, view: header } = this.#out;
+    header.setFloat64(at + AT.millis, millis);
+    header.setInt32(at + AT.nanos, nanos);
+    header.setInt32(at + AT.size, size);
+    header.setUint16(at + AT.class, this.#classes.indexOf(record));
+    for (let from = start, to = at + AT.body; from < end; ) bytes[to++] = view.getUint8(from++);
+    this.#symbols.push(symbol);
+    this.#millis.push(millis);
   }
 
   /** What was added. The builder is then empty. */
   take(): BuiltRows {
-    const headers = this.#headers;
-    const { buffer, byteOffset, length } = this.#bodies.take();
-    const bodies = new DataView(buffer, byteOffset, length);
-    const data = messageRows(this.#layout, headers, bodies, 0, headers.ends.length);
-    const built = {
-      data,
-      rejects: this.#rejects,
-      millis: headers.millis,
-      rejectedMillis: this.#rejectedMillis,
-    };
-    this.#headers = noHeaders();
-    this.#rejects = [];
-    this.#rejectedMillis = [];
+    const { buffer, byteOffset, length } = this.#out.take();
+    const view = new DataView(buffer, byteOffset, length);
     this.#rejectedBytes = 0;
-    return built;
+    return {
+      data: packedRows({
+        layout: this.#layout,
+        classes: this.#classes,
+        view,
+        symbols: this.#symbols.splice(0),
+      }),
+      rejects: this.#rejects.splice(0),
+      millis: this.#millis.splice(0),
+      rejectedMillis: this.#rejectedMillis.splice(0),
+    };
   }
 }
 
@@ -111,24 +113,39 @@ function placeOf(millis: number, nanos: number): string {
   return `message at ${timestampText(millis, nanos)}Z`;
 }
 
-function messageRows(layout: Layout, headers: Headers, bodies: DataView, first: number, end: number): RowSet {
-  const { millis, nanos, symbols, classes, ends } = headers;
-  const length = end - first;
+function packedRows(packed: Packed): RowSet {
+  const { layout, classes, view, symbols } = packed;
+  const startOf = (row: number): number => {
+    let at = 0;
+    for (let left = Math.min(row, symbols.length); left > 0; left--) at += view.getInt32(at + AT.size);
+    return at;
+  };
   return {
     columns: layout.columns,
-    length,
-    bytes: (ends[end - 1] ?? 0) - (ends[first - 1] ?? 0) + length * BYTES_PER_HEADER,
+    length: symbols.length,
+    bytes: view.byteLength + symbols.length * BYTES_PER_CELL,
     rows: () => {
-      const rows = [];
-      for (let index = first; index < end; index++) {
-        const record = classes[index] as RecordClass;
-        reader.open(bodies, index === 0 ? 0 : (ends[index - 1] as number), ends[index] as number);
-        const eventTime = layout.eventTime(millis[index] as number, nanos[index] as number);
-        rows.push(layout.row(eventTime, symbols[index] as string, record, bodyReader(record)(reader)));
+      const rows: Row[] = [];
+      let at = 0;
+      for (const symbol of symbols) {
+        const eventTime = layout.eventTime(view.getFloat64(at + AT.millis), view.getInt32(at + AT.nanos));
+        const record = classes[view.getUint16(at + AT.class)] as RecordClass;
+        const end = at + view.getInt32(at + AT.size);
+        rows.push(
+          layout.row(eventTime, symbol, record, bodyReader(record)(reader.open(view, at + AT.body, end))),
+        );
+        at = end;
       }
       return rows;
     },
-    slice: (from, to) => messageRows(layout, headers, bodies, first + from, Math.min(end, first + to)),
-    locate: (row) => placeOf(millis[first + row] as number, nanos[first + row] as number),
+    slice: (first, end) => {
+      const start = startOf(first);
+      const part = new DataView(view.buffer, view.byteOffset + start, startOf(end) - start);
+      return packedRows({ ...packed, view: part, symbols: symbols.slice(first, end) });
+    },
+    locate: (row) => {
+      const at = startOf(row);
+      return placeOf(view.getFloat64(at + AT.millis), view.getInt32(at + AT.nanos));
+    },
   };
 }

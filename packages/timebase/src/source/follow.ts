@@ -7,6 +7,7 @@ import { type UnfoldedSchema, unfold } from '../rows/unfold';
 import type { Schema } from '../schema/types';
 import { type Change, describeChange } from './changes';
 import { finite, Progress } from './progress';
+import { confirmedRange } from './range';
 
 /** TimeBase's own bookkeeping messages have this symbol. */
 const SYSTEM_SYMBOL = '@SYSTEM';
@@ -84,7 +85,9 @@ export class Follower {
     const { signal } = this.#context;
     const { once, onStatus } = this.#request;
     const progress = new Progress(this.#position, from, lookbackMs);
-    progress.compare(await this.#client.timeRange(stream, signal), false);
+    const rangeNow = (): Promise<TimeRange | undefined> =>
+      confirmedRange(this.#client, stream, progress.knownEnd, signal);
+    progress.compare(await rangeNow(), false);
     if (progress.hasChanges) yield this.#handOver(cut(builder, progress));
     const cursor = await this.#client.openCursor(stream, {
       from: finite(progress.from),
@@ -95,10 +98,9 @@ export class Follower {
     try {
       for (let quietRounds = 0; ; ) {
         const { batches, outcome, error } = await this.#gather(cursor, builder, progress);
-        const [schemaNow, range] = await Promise.all([
-          this.#client.schema(stream, signal),
-          this.#client.timeRange(stream, signal),
-        ]).catch((failure: unknown) => Promise.reject(error ?? failure));
+        const [schemaNow, range] = await Promise.all([this.#client.schema(stream, signal), rangeNow()]).catch(
+          (failure: unknown) => Promise.reject(error ?? failure),
+        );
         // Bytes in a new layout can pass for the old one, so nothing read since the last look is kept.
         if (schemaNow !== schema) return false;
         const movedBack = progress.compare(range, true);

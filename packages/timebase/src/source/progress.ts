@@ -7,6 +7,8 @@ const VERSION = 1;
 const NEVER = Number.NEGATIVE_INFINITY;
 const LAST_NANO = 999_999;
 const NOT_REPLAYING = -1;
+/** A late message holds the position back for this long, or up to twice as long. */
+const LAG_MEMORY_MS = 60_000;
 
 /** What a position holds. Times are milliseconds since 1970. */
 interface Saved {
@@ -16,8 +18,10 @@ interface Saved {
   readonly newest?: number;
   /** Where the stream began when last seen. */
   readonly first?: number;
-  /** The marks at or after `from`. */
-  readonly marks?: readonly (readonly [symbol: string, millis: number, nanos: number, count: number])[];
+  /** The symbols whose marks are at or after `from`. */
+  readonly symbols?: readonly string[];
+  /** For each of them in turn: its milliseconds past `from`, its nanoseconds and its count. */
+  readonly marks?: readonly number[];
 }
 
 /** The time of a symbol's last message, and how many of its messages have that very time. */
@@ -56,6 +60,8 @@ export class Progress {
   #last = NEVER;
   #reached = NEVER;
   #replayEnd: number | undefined;
+  /** The oldest late message in this stretch of `LAG_MEMORY_MS`, and in the one before. */
+  #lag = { now: Number.POSITIVE_INFINITY, before: Number.POSITIVE_INFINITY, since: performance.now() };
 
   constructor(position: Position | undefined, floor: number | undefined, lookbackMs: number) {
     if (position && position.version !== VERSION) {
@@ -68,9 +74,15 @@ export class Progress {
     this.newest = saved.newest ?? NEVER;
     this.#first = saved.first;
     this.#replayEnd = saved.newest;
-    for (const [symbol, millis, nanos, count] of saved.marks ?? []) {
-      this.#marks.set(symbol, { millis, nanos, count, owed: count });
+    for (const [index, symbol] of saved.symbols?.entries() ?? []) {
+      const [offset = 0, nanos = 0, count = 0] = saved.marks?.slice(index * 3, index * 3 + 3) ?? [];
+      this.#marks.set(symbol, { millis: this.from + offset, nanos, count, owed: count });
     }
+  }
+
+  /** How far the stream's time range is known to reach, if it has one. */
+  get knownEnd(): number | undefined {
+    return this.#first === undefined ? undefined : (finite(this.newest) ?? this.#first);
   }
 
   /** Whether an earlier cursor delivered this message. If not, pass it to `record` once it is taken. */
@@ -105,6 +117,7 @@ export class Progress {
     } else this.#marks.set(symbol, { millis, nanos, count: 1, owed: NOT_REPLAYING });
     this.#last = millis;
     if (millis > this.newest) this.newest = millis;
+    else if (millis < this.newest && millis < this.#lag.now) this.#lag.now = millis;
   }
 
   /**
@@ -143,13 +156,26 @@ export class Progress {
   }
 
   position(): Position {
-    // Starting a little back catches the symbols whose writers lag behind the others.
-    const from = Math.max(this.from, Math.min(this.#last, this.newest - this.#lookbackMs));
-    const marks = [];
-    for (const [symbol, { millis, nanos, count }] of this.#marks) {
-      if (millis >= from) marks.push([symbol, millis, nanos, count] as const);
+    if (performance.now() - this.#lag.since > LAG_MEMORY_MS) {
+      this.#lag = { now: Number.POSITIVE_INFINITY, before: this.#lag.now, since: performance.now() };
     }
-    const value: Saved = { from: finite(from), newest: finite(this.newest), first: this.#first, marks };
+    // The next cursor must start early enough for the symbols whose writers lag behind the others.
+    const slowest = Math.min(this.newest, this.#lag.now, this.#lag.before);
+    const from = Math.max(this.from, Math.min(this.#last, slowest - this.#lookbackMs));
+    const symbols: string[] = [];
+    const marks: number[] = [];
+    for (const [symbol, { millis, nanos, count }] of this.#marks) {
+      if (millis < from) continue;
+      symbols.push(symbol);
+      marks.push(millis - from, nanos, count);
+    }
+    const value: Saved = {
+      from: finite(from),
+      newest: finite(this.newest),
+      first: this.#first,
+      symbols,
+      marks,
+    };
     return { ...positionAt(value.newest), value };
   }
 
