@@ -1,6 +1,6 @@
 import { ByteWriter, type DecimalType, type Row, type Value } from '@rowline/core';
 import type { SqlServerColumn } from './catalogue';
-import { MAX_BYTES, usesCodePage } from './types';
+import { isAscii, MAX_BYTES, usesCodePage } from './types';
 
 /** How the cells of one column travel in the bulk load protocol of [MS-TDS], and wait in the stage. */
 export interface Carrier {
@@ -150,7 +150,7 @@ export function encodeRows(columns: readonly SqlServerColumn[], rows: readonly R
       else write(out, row[index] as never);
     }
   }
-  const isWide = (cell: Value): boolean => typeof cell === 'string' && /[^\p{ASCII}]/u.test(cell);
+  const isWide = (cell: Value): boolean => typeof cell === 'string' && !isAscii(cell);
   const beyondAscii = columns.filter(
     (column, index) => usesCodePage(column.native) && rows.some((row) => isWide(row[index])),
   );

@@ -18,7 +18,7 @@ export interface SqlServerColumn extends TableColumn {
 
 type TextRow = readonly (string | null)[];
 
-const RIGHTS = ['SELECT', 'INSERT', 'UPDATE', 'DELETE'] as const;
+const RIGHTS = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'CREATE'] as const;
 const NAME = String.raw`(?:\[(?:[^\]]|\]\])+\]|\w+)`;
 const SEQUENCE_DEFAULT = new RegExp(String.raw`^\(*NEXT VALUE FOR (${NAME}(?:\.${NAME})?)\)*$`, 'i');
 const LAYOUT = `CONCAT(o.object_id, ' ', CONVERT(varchar(23), o.modify_date, 121))`;
@@ -46,6 +46,7 @@ ORDER BY i.is_primary_key DESC, i.index_id, k.key_ordinal`;
 
 // A right on only some of the columns is not a right on the table, and yet may be enough.
 const GRANTS = `SELECT ${RIGHTS.map((right) => {
+  if (right === 'CREATE') return `HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'CREATE TABLE')`;
   const onTable = `HAS_PERMS_BY_NAME(@p0, 'OBJECT', '${right}')`;
   if (right === 'INSERT' || right === 'DELETE') return onTable;
   return `CASE WHEN ${onTable} = 1 OR EXISTS (SELECT 1 FROM sys.columns AS c WHERE c.object_id = OBJECT_ID(@p0)

@@ -5,7 +5,7 @@ import type { ConnectionOptions, Connection as Link } from 'tedious';
 import type { Credentials, Endpoint } from '../../dialect';
 import { badUrl, loadDriver } from '../../driver';
 import { type Driver, SqlServerConnection } from './connection';
-import { classify, ServerError, type ServerMessage } from './errors';
+import { CANNOT_OPEN_DATABASE, classify, ServerError, type ServerMessage } from './errors';
 import { parseUrl, type Server, type SqlServerUrl, serverAddress, type Tls } from './url';
 
 /** Fewer packets than the default 4,096, and still within one TLS record. */
@@ -17,11 +17,24 @@ export function endpoint(
 ): Endpoint<SqlServerConnection> {
   const url = parseUrl(jdbcUrl, credentials);
   const database = url.database ?? '';
+  let wasOpen = false;
   return {
     address: `${serverAddress(url.servers[0])}${database && `/${database}`}`,
     database,
     secrets: url.secrets,
-    connect: (log) => connect(url, log),
+    async connect(log) {
+      try {
+        const connection = await connect(url, log);
+        wasOpen = true;
+        return connection;
+      } catch (error) {
+        // A database that is recovering gives the same error as a misspelt one.
+        if (!wasOpen || !(error instanceof ServerError && error.has(CANNOT_OPEN_DATABASE))) throw error;
+        throw new RowlineError('transient', 'DATABASE_UNAVAILABLE', error.message, {
+          databaseCode: `${CANNOT_OPEN_DATABASE}`,
+        });
+      }
+    },
   };
 }
 

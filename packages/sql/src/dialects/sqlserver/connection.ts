@@ -20,10 +20,22 @@ export interface Running {
 
 const BULK_LOAD_PACKET = 0x07;
 
+/** If a link closes with the end of a reply still to be parsed, tedious 19 throws outside any call. */
+function dropRepliesAfterClose(link: Link): void {
+  const create = link.createTokenStreamParser.bind(link);
+  link.createTokenStreamParser = (message, handler) => {
+    const reply = create(message, handler);
+    const emit = reply.emit.bind(reply);
+    reply.emit = (event, ...values) => !link.closed && emit(event, ...values);
+    return reply;
+  };
+}
+
 /** One TDS session. It is never replaced: once it is lost, every call fails. */
 export class SqlServerConnection implements Connection {
   /** Babelfish speaks TDS and T-SQL, but locks as PostgreSQL does. */
   isBabelfish = false;
+  database = '';
   #sessionId = '';
   readonly #driver: Driver;
   readonly #link: Link;
@@ -33,6 +45,7 @@ export class SqlServerConnection implements Connection {
   constructor(driver: Driver, link: Link) {
     this.#driver = driver;
     this.#link = link;
+    dropRepliesAfterClose(link);
     const config = { stream: true, arrayRowMode: true };
     const acquire = (_: unknown, lend: (error: null, link: Link, config: object) => void): void =>
       lend(null, link, config);
@@ -42,15 +55,11 @@ export class SqlServerConnection implements Connection {
   async start(lockTimeoutMs: number): Promise<void> {
     // A server's `user options` may turn the row counts off.
     const { rows } = await this.query(
-      `SET NOCOUNT OFF; SET LOCK_TIMEOUT ${lockTimeoutMs}; SELECT @@SPID, @@VERSION`,
+      `SET NOCOUNT OFF; SET LOCK_TIMEOUT ${lockTimeoutMs}; SELECT @@SPID, @@VERSION, DB_NAME()`,
     );
     this.#sessionId = rows[0]?.[0] ?? '';
     this.isBabelfish = rows[0]?.[1]?.includes('Babelfish') ?? false;
-  }
-
-  /** As the server last announced it: some errors roll a transaction back. */
-  get inTransaction(): boolean {
-    return this.#link.inTransaction;
+    this.database = rows[0]?.[2] ?? '';
   }
 
   /** Gives the rows of the last result. */
@@ -119,7 +128,7 @@ export class SqlServerConnection implements Connection {
     const { rows } = await this.query(
       `SELECT CASE WHEN HAS_PERMS_BY_NAME(NULL, NULL, 'VIEW SERVER STATE') = 1
   OR HAS_PERMS_BY_NAME(NULL, NULL, 'VIEW SERVER PERFORMANCE STATE') = 1
-  OR (CAST(SERVERPROPERTY('EngineEdition') AS int) = 5 AND HAS_PERMS_BY_NAME(DB_NAME(), 'DATABASE', 'VIEW DATABASE STATE') = 1)
+  OR (CAST(SERVERPROPERTY('EngineEdition') AS int) = 5 AND HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'VIEW DATABASE STATE') = 1)
   THEN 1 ELSE 0 END`,
     );
     return rows[0]?.[0] === '1';

@@ -17,11 +17,15 @@ export class ServerError extends Error {
     super([...new Set(messages.map(({ message }) => message))].slice(0, 3).join(' '));
     this.messages = messages;
   }
+
+  has(...numbers: number[]): boolean {
+    return this.messages.some(({ number }) => numbers.includes(number));
+  }
 }
 
 export const LOCK_TIMEOUT = 1222;
 export const DEADLOCK = 1205;
-const CANNOT_OPEN_DATABASE = 4060;
+export const CANNOT_OPEN_DATABASE = 4060;
 /** Babelfish's number for every PostgreSQL error that it has no SQL Server number for. */
 const BABELFISH_UNMAPPED = 33_557_097;
 /** What THROW and RAISERROR raise, as in a trigger that refuses a row. */
@@ -89,10 +93,7 @@ export function classify(error: unknown): Fault {
 
 function isTransient({ number, class: severity, message }: ServerMessage): boolean {
   if (number === BABELFISH_UNMAPPED) return BABELFISH_TRANSIENT.test(message);
-  // A database that is still recovering refuses logins with the same number as one that does not exist.
-  return (
-    TRANSIENT.has(number) || number === CANNOT_OPEN_DATABASE || (severity >= 20 && number < FIRST_USER_NUMBER)
-  );
+  return TRANSIENT.has(number) || (severity >= 20 && number < FIRST_USER_NUMBER);
 }
 
 function isBadRow({ number, message }: ServerMessage): boolean {

@@ -46,6 +46,12 @@ export function isPlainSelect(sql: string): boolean {
   );
 }
 
+/** A query with the columns of a plain SELECT, and no rows. */
+export function emptyQuery(sql: string): string {
+  const { withClause, body } = splitQuery(withoutLeadingSemicolons(sql), lexicon);
+  return `${withClause}SELECT TOP (0) * FROM (${body}) AS q`;
+}
+
 /**
  * Wraps a plain SELECT so that each column passes through its function. A derived table has no order, so
  * the ORDER BY moves outside, where it sorts on the values as they were. What it needs that is not in the
@@ -69,7 +75,7 @@ export function wrapQuery(
     if (shown === undefined && !isSimple) return undefined;
     keys.push(`q.c${shown ?? names.length + hidden.push(expression) - 1}${direction}`);
   }
-  const [list, rest] = splitAt(body, (token) => isWord(token, 'FROM', 'WHERE', 'GROUP', 'HAVING'));
+  const [list, rest] = splitAt(body, endsSelectList);
   const extra = hidden.map((expression, index) => `, ${expression} AS rowline_order_${index}\n`).join('');
   const picksRows = offset !== '' || (isSimple && outer.some((token) => isWord(token, 'TOP')));
   const inner = `${list}\n${extra}${rest}${picksRows ? paging : ''}`;
@@ -94,6 +100,15 @@ function splitAt(sql: string, test: (token: Token, rest: () => Token[]) => boole
     (token, index) => token.depth === 0 && test(token, () => tokens.slice(index + 1)),
   );
   return found < 0 ? [sql, ''] : [textOf(tokens.slice(0, found)), textOf(tokens.slice(found))];
+}
+
+/** GROUP also stands in WITHIN GROUP. */
+function endsSelectList(token: Token, rest: () => Token[]): boolean {
+  if (!isWord(token, 'GROUP')) return isWord(token, 'FROM', 'WHERE', 'HAVING');
+  return isWord(
+    rest().find(({ kind }) => kind !== 'blank'),
+    'BY',
+  );
 }
 
 /** OFFSET is not reserved: it is the clause only if ROW or ROWS comes before any other OFFSET. */

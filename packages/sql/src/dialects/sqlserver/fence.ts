@@ -71,7 +71,8 @@ JOIN sys.dm_exec_sessions AS e ON e.session_id = t.session_id WHERE e.database_i
 FROM (${inFlight}) AS w
 LEFT JOIN sys.dm_exec_sessions AS s ON s.session_id = w.session_id
 WHERE w.session_id <> @@SPID AND COALESCE(s.is_user_process, 1) = 1
-  AND NOT EXISTS (SELECT 1 FROM sys.dm_exec_requests AS r WHERE r.session_id = w.session_id AND r.open_transaction_count = 0
+  AND NOT EXISTS (SELECT 1 FROM sys.dm_exec_requests AS r WHERE r.session_id = w.session_id
+    AND NOT EXISTS (SELECT 1 FROM sys.dm_tran_session_transactions AS u WHERE u.session_id = r.session_id AND u.is_user_transaction = 1)
     AND (r.command LIKE 'DBCC%' OR r.command LIKE 'BACKUP%' OR r.command IN ('ALTER INDEX', 'UPDATE STATISTICS')))`;
   return {
     guarantee: table
@@ -132,10 +133,7 @@ async function passes(connection: SqlServerConnection, probe: string): Promise<b
     ]);
     return true;
   } catch (error) {
-    const isBlocked =
-      error instanceof ServerError &&
-      error.messages.some(({ number }) => number === LOCK_TIMEOUT || number === DEADLOCK);
-    if (isBlocked) return false;
+    if (error instanceof ServerError && error.has(LOCK_TIMEOUT, DEADLOCK)) return false;
     throw error;
   }
 }

@@ -10,30 +10,14 @@ import {
   sizeOf,
   type Value,
 } from '@rowline/core';
-import type { Reader, ReadOptions, ResultColumn } from '../../dialect';
+import type { Reader, ReadOptions } from '../../dialect';
 import type { SqlServerConnection } from './connection';
-import { classify } from './errors';
+import { columnOf, describe, type Field, fieldOf, selectFields } from './describe';
 import { isPlainSelect, wrapQuery } from './exact-query';
-import {
-  columnType,
-  decoder,
-  type NativeType,
-  spelling,
-  usesCodePage,
-  type WireColumn,
-  wireType,
-} from './types';
+import { columnType, decoder, type NativeType, spelling, usesCodePage } from './types';
 
 /** The driver makes a double of every decimal, and a double tells apart all numbers of this many digits. */
 const EXACT_DIGITS = 15;
-
-interface Field {
-  readonly name: string;
-  readonly native: NativeType;
-}
-
-const fieldOf = (column: WireColumn): Field => ({ name: column.name, native: wireType(column) });
-const columnOf = ({ name, native }: Field): Column => ({ name, type: columnType(native) });
 
 /** Whether the driver would change its values. It turns spatial values into objects that leave parts out. */
 function isLossy(native: NativeType): boolean {
@@ -50,8 +34,8 @@ function conversion(native: NativeType): ((value: string) => string) | undefined
   if (isLossy(native) && native.name !== 'sql_variant') return (value) => `CAST(${value} AS nvarchar(41))`;
   if (!usesCodePage(native)) return undefined;
   // The driver's code pages lack some bytes that the server's have, and it drops a leading byte order mark.
-  const length = native.bytes !== undefined && native.bytes <= 4000 ? 4000 : 'max';
-  return (value) => `CAST(${value} AS nvarchar(${length}))`;
+  const isShort = native.name !== 'text' && native.bytes !== undefined && native.bytes <= 4000;
+  return (value) => `CAST(${value} AS nvarchar(${isShort ? 4000 : 'max'}))`;
 }
 
 function refuseLossy({ name, native }: Field): never {
@@ -65,52 +49,6 @@ function refuseLossy({ name, native }: Field): never {
     `the ${spelling(native)} column ${quoted(name)} cannot be read exactly from this query; ${remedy}`,
     { option: 'query', column: name },
   );
-}
-
-/** The metadata that the server would send with the rows. */
-async function fields(connection: SqlServerConnection, sql: string): Promise<readonly Field[]> {
-  let found: readonly Field[] | undefined;
-  const columns = (wire: readonly WireColumn[]): void => {
-    found ??= wire.map(fieldOf);
-  };
-  await connection.query('SET FMTONLY ON');
-  try {
-    await connection.run(sql, { columns, row: () => {} }).done;
-  } finally {
-    await connection.query('SET FMTONLY OFF');
-  }
-  return found ?? [];
-}
-
-/** Browse mode names the base column behind each result column, through views too. */
-async function origins(connection: SqlServerConnection, sql: string): Promise<ResultColumn['origin'][]> {
-  try {
-    const [[current] = []] = (await connection.query('SELECT DB_NAME()')).rows;
-    let names: string[] = [];
-    const found: ResultColumn['origin'][] = [];
-    const row = (cells: unknown[]): void => {
-      const field = (name: string): string => cells[names.indexOf(name)] as string;
-      const isHere = !field('source_server') && field('source_database') === current;
-      if (!isHere || !field('source_column') || field('is_hidden')) return;
-      const table = { schema: field('source_schema'), name: field('source_table') };
-      found[Number(field('column_ordinal')) - 1] = { table, column: field('source_column') };
-    };
-    const columns = (wire: readonly WireColumn[]): void => {
-      names = wire.map(({ name }) => name);
-    };
-    await connection.run('EXEC sp_describe_first_result_set @p0, NULL, 1', { columns, row }, [sql]).done;
-    return found;
-  } catch (error) {
-    // It gives up on some queries that run well, such as those with temporary tables.
-    if (classify(error).kind === 'transient') throw error;
-    return [];
-  }
-}
-
-async function describe(connection: SqlServerConnection, sql: string): Promise<readonly ResultColumn[]> {
-  const described = await fields(connection, sql);
-  const found = await origins(connection, sql);
-  return described.map((field, index) => ({ ...columnOf(field), origin: found[index] }));
 }
 
 type Decoders = readonly (readonly [index: number, decode: (cell: never) => Value])[];
@@ -140,7 +78,7 @@ async function* read(
   sql: string,
   options: ReadOptions,
 ): AsyncGenerator<RowSet> {
-  const described = isPlainSelect(sql) ? await fields(connection, sql) : [];
+  const described = isPlainSelect(sql) ? await selectFields(connection, sql) : [];
   const conversions = described.map(({ native }) => conversion(native));
   const names = described.map(({ name }) => name);
   const wrapped = conversions.some(Boolean) ? wrapQuery(sql, names, conversions) : undefined;

@@ -1,10 +1,11 @@
 import { type ColumnType, cellText, type DecimalType, isNonFiniteText, type Value } from '@rowline/core';
 import type { Lexicon, Syntax } from '../../dialect';
 import { isWord, textOf, tokenize } from '../../query/tokenize';
-import { MAX_BYTES } from './types';
+import { isAscii, MAX_BYTES } from './types';
 
 const MAX_PRECISION = 38;
 const MAX_TIME_DIGITS = 7;
+const FIRST_DATETIME = '1753';
 /** The most that the columns of a clustered index may take together. */
 const KEY_BYTES = 900;
 
@@ -14,9 +15,13 @@ export const lexicon: Lexicon = { quotes: { '[': ']', '"': '"' }, nestedComments
 export const quote = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 export function textLiteral(text: string): string {
+  // Beside N'…', a varchar column is compared by Unicode rules, which are not those that it sorts by.
+  const prefix = isAscii(text) ? '' : 'N';
   // T-SQL drops a backslash and the line break after it, even within a string.
-  const pieces = text.split(/(?<=\\)(?=[\r\n])/).map((piece) => `N'${piece.replaceAll("'", "''")}'`);
-  return pieces.length === 1 ? pieces.join('') : `(CAST(N'' AS nvarchar(max)) + ${pieces.join(' + ')})`;
+  const pieces = text.split(/(?<=\\)(?=[\r\n])/).map((piece) => `${prefix}'${piece.replaceAll("'", "''")}'`);
+  return pieces.length === 1
+    ? pieces.join('')
+    : `(CAST('' AS ${prefix.toLowerCase()}varchar(max)) + ${pieces.join(' + ')})`;
 }
 
 function literal(value: Value, type: ColumnType): string {
@@ -36,7 +41,9 @@ function literal(value: Value, type: ColumnType): string {
     case 'time':
       return cast('time(7)');
     case 'timestamp':
-      return 'ticksPerSecond' in type ? `CAST(${cast('datetime2(7)')} AS datetime)` : cast('datetime2(7)');
+      return 'ticksPerSecond' in type && (value as string) >= FIRST_DATETIME
+        ? `CAST(${cast('datetime2(7)')} AS datetime)`
+        : cast('datetime2(7)');
     case 'timestamptz':
       return cast('datetimeoffset(7)');
     case 'float':
@@ -121,6 +128,7 @@ export const syntax: Syntax = {
   parameter: (index) => `@p${index}`,
   literal,
   typeName,
+  isSortable: (type) => !('unsortable' in type),
   limit,
   bucket,
 };

@@ -35,6 +35,12 @@ export interface LegacyDateTime extends TemporalType {
   readonly ticksPerSecond: 300;
 }
 
+/** ORDER BY refuses the old large types, xml and the spatial types. */
+export type Unsortable = ColumnType & { readonly unsortable: true };
+
+const LARGE_TEXT: Unsortable = { kind: 'text', unsortable: true };
+const LARGE_BINARY: Unsortable = { kind: 'binary', unsortable: true };
+
 export const MAX_BYTES = 8000;
 const DATETIME: LegacyDateTime = { kind: 'timestamp', precision: 3, ticksPerSecond: 300 };
 
@@ -52,13 +58,13 @@ const PLAIN_TYPES = new Map<string, ColumnType>([
   ['datetime', DATETIME],
   ['smalldatetime', { kind: 'timestamp', precision: 0 }],
   ['uniqueidentifier', { kind: 'uuid' }],
-  ['text', { kind: 'text' }],
-  ['ntext', { kind: 'text' }],
-  ['xml', { kind: 'text' }],
+  ['text', LARGE_TEXT],
+  ['ntext', LARGE_TEXT],
+  ['xml', LARGE_TEXT],
   ['sql_variant', { kind: 'text', length: MAX_BYTES / 2, lengthUnit: 'utf16' }],
   ['json', { kind: 'json' }],
-  ['image', { kind: 'binary' }],
-  ['udt', { kind: 'binary' }],
+  ['image', LARGE_BINARY],
+  ['udt', LARGE_BINARY],
   ['timestamp', { kind: 'binary', length: 8, fixed: true }],
 ]);
 
@@ -100,6 +106,8 @@ export function spelling({ name, bytes, precision, scale }: NativeType): string 
 export function usesCodePage({ name }: NativeType): boolean {
   return name === 'char' || name === 'varchar' || name === 'text';
 }
+
+export const isAscii = (text: string): boolean => !/[^\p{ASCII}]/u.test(text);
 
 export function wireType({ type, udt, length, precision, scale }: WireColumn): NativeType {
   const name = udt ? 'udt' : (type?.declaration ?? 'int');

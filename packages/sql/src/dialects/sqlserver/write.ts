@@ -30,15 +30,13 @@ export class SqlServerWriter implements TableWriter<Chunk> {
   }
 
   async write(given: readonly TableColumn[], chunks: readonly Chunk[]): Promise<number> {
-    // Each statement would otherwise commit by itself.
-    if (!this.#connection.inTransaction) {
-      throw new RowlineError('transient', 'TRANSACTION_LOST', 'the server has rolled the transaction back');
-    }
     const columns = given as Columns;
     const count = chunks.reduce((sum, chunk) => sum + chunk.numberOffsets.length, 0);
     if (columns.length === 0) {
-      for (let row = 0; row < count; row++)
-        await this.#connection.query(`INSERT INTO ${this.#name} DEFAULT VALUES`);
+      const insert = `INSERT INTO ${this.#name} DEFAULT VALUES`;
+      await this.#connection.query(
+        `DECLARE @n int = 0; WHILE @n < ${count} BEGIN ${insert}; SET @n = @n + 1; END`,
+      );
       return 0;
     }
     await this.#stage.load(this.#connection, columns, chunks, count);

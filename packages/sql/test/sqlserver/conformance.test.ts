@@ -1,0 +1,4 @@
+import { describeConformance } from '@rowline/testkit';
+import { profile } from './profile';
+
+describeConformance(profile);
