@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { closeSync, openSync } from 'node:fs';
-import { readFile, rm } from 'node:fs/promises';
+import { closeSync, openSync, rmSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import type { ServerAddress } from './address';
@@ -74,9 +74,17 @@ export async function launch(
 
   const crash = (): Promise<void> => end(recipe.signals.crash);
 
+  // Also at exit, so that an interrupted run leaves no data behind.
+  function discard(): void {
+    child?.kill('SIGKILL');
+    rmSync(folder.outside, { recursive: true, force: true, maxRetries: 5 });
+  }
+  process.once('exit', discard);
+
   async function stop(): Promise<void> {
     await crash();
-    await rm(folder.outside, { recursive: true, force: true, maxRetries: 5 });
+    process.off('exit', discard);
+    discard();
   }
 
   try {
