@@ -116,6 +116,9 @@ importers:
       '@rowline/cli':
         specifier: workspace:^
         version: link:../../packages/cli
+      '@rowline/core':
+        specifier: workspace:^
+        version: link:../../packages/core
       '@rowline/jdbcsink':
         specifier: workspace:^
         version: link:../../packages/jdbcsink

@@ -1,6 +1,6 @@
 import type { Columns, Dataset, Family } from './datasets';
 
-export function columnsOf(data: Dataset, family: Family = 'postgres'): Columns {
+function columnsOf(data: Dataset, family: Family = 'postgres'): Columns {
   const columns = data[family];
   if (!columns) throw new Error(`The dataset ${data.name} has no form for ${family}`);
   return columns;

@@ -33,6 +33,6 @@ export interface Group {
 export const times =
   (factor: number) =>
   (rows: number): number =>
-    Math.ceil(rows * factor);
+    Math.max(1, Math.round(rows * factor));
 
 export const FLAT_MEMORY_MB = 150;

@@ -10,7 +10,7 @@ import { table } from './table';
 const CHART = 'performance.svg';
 
 /** Replaces what stands between `<!-- name -->` and `<!-- /name -->`. */
-export function replaceSection(page: string, name: string, content: string): string {
+function replaceSection(page: string, name: string, content: string): string {
   const opening = `<!-- ${name} -->`;
   const start = page.indexOf(opening);
   const end = page.indexOf(`<!-- /${name} -->`, start);

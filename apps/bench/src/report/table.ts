@@ -1,6 +1,6 @@
 import type { Result } from '../race';
 
-export interface Goal {
+interface Goal {
   readonly text: string;
   /** Undefined where the figure could not be taken. */
   readonly isMet: boolean | undefined;
@@ -21,8 +21,8 @@ export function goalsOf({ workload: { maxMb, maxSeconds }, sample, rivals }: Res
   return goals;
 }
 
-function comparison(own: number, { entrant, faster, within, sample }: Result['rivals'][number]): string {
-  const asSpeed = faster !== undefined || (within === undefined && own < sample.seconds);
+function comparison(own: number, { entrant, within, sample }: Result['rivals'][number]): string {
+  const asSpeed = within === undefined && own < sample.seconds;
   const ratio = asSpeed
     ? `${(sample.seconds / own).toFixed(2)}× faster`
     : `${(own / sample.seconds).toFixed(2)}× the time`;
