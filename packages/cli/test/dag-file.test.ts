@@ -161,6 +161,10 @@ dag:
     ['', /dag is required/],
     ['- a', /must be a mapping/],
     ['dag: []', /has no nodes/],
+    [
+      'dag: [{ id: a, commandName: stdin, config: 5, outputs: b }, { id: b, commandName: stdout }]',
+      /"a": config must be a mapping/,
+    ],
     ['dag: [5]', /a node must be a mapping/],
     [
       'dag: [{ id: a, commandName: constructor }]',

@@ -67,7 +67,7 @@ export async function check(file: string, { output, signal }: Invocation): Promi
     all.length === 0
       ? 'no problems found'
       : `${counted(errors, 'error')}, ${counted(all.length - errors, 'warning')}`;
-  printLines([...lines, `${file}: ${verdict}`].map(hideUrlPasswords));
+  await printLines([...lines, `${file}: ${verdict}`].map(hideUrlPasswords));
   if (failed) return EXIT.failed;
   return errors > 0 ? EXIT.badUsage : EXIT.ok;
 }

@@ -26,7 +26,9 @@ export async function state(
     ? setState(dag.nodes, action.value, options)
     : ACTIONS[action.name](dag.nodes, options));
   const outcome = `${counted(checkpoints.length, 'checkpoint')} ${OUTCOMES[action.name]}`;
-  printLines(flags.json ? checkpoints.map((each) => JSON.stringify(each)) : [...table(checkpoints), outcome]);
+  await printLines(
+    flags.json ? checkpoints.map((each) => JSON.stringify(each)) : [...table(checkpoints), outcome],
+  );
   return EXIT.ok;
 }
 

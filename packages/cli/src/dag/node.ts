@@ -26,7 +26,7 @@ export async function createNode(
 ): Promise<DagNode | undefined> {
   const { baseDir, findings } = surroundings;
   const schema = configSchema(definition);
-  const { credentialId } = findings.section(schema, config, label);
+  const { credentialId } = findings.section(schema, config, label, `${label}: config`);
   const given = Object.entries(typedFor(schema, config) ?? {});
   const options = Object.fromEntries(given.filter(([name]) => Object.hasOwn(schema.shape, name)));
   delete options.credentialId;

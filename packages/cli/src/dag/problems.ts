@@ -41,18 +41,19 @@ export class Findings {
     schema: Schema,
     entry: Entry,
     label: string,
+    name = label,
   ): Partial<z.output<Schema>> {
     const data = typedFor(schema, entry) ?? {};
     if (typeof data !== 'object' || Array.isArray(data)) {
-      this.atOption(entry, undefined, `${label} must be a mapping of "name: value" lines`);
+      this.atOption(entry, undefined, `${name} must be a mapping of "name: value" lines`);
       return {};
     }
     for (const { option, message } of optionProblems(schema, data)) {
       this.atOption(entry, option, `${label}: ${message}`);
     }
-    const sound = Object.entries(schema.shape).map(([name, field]) => [
-      name,
-      field.safeParse(Reflect.get(data, name)).data,
+    const sound = Object.entries(schema.shape).map(([key, field]) => [
+      key,
+      field.safeParse(Reflect.get(data, key)).data,
     ]);
     return Object.fromEntries(sound);
   }

@@ -1,3 +1,5 @@
+import { RowlineError } from '@rowline/core';
+
 const URL_USER_PASSWORD = /(:\/\/[^\s:/@]*:)\S*@/g;
 const ORACLE_USER_PASSWORD = /(:thin:[^\s/@]+\/)\S*@/gi;
 const PASSWORD_PROPERTY = /((?:password|pwd)=)(?:\{[^}]*\}|[^\s&;])+/gi;
@@ -46,6 +48,12 @@ export function aligned(rows: readonly (readonly string[])[]): string[] {
 }
 
 /** For a command whose result is the text itself. */
-export function printLines(lines: readonly string[]): void {
-  process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
+export async function printLines(lines: readonly string[]): Promise<void> {
+  const text = lines.map((line) => `${printable(line)}\n`).join('');
+  const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) =>
+    process.stdout.write(text, done),
+  );
+  if (error && error.code !== 'EPIPE') {
+    throw new RowlineError('fatal', 'WRITE_FAILED', `cannot write the output: ${error.message}`);
+  }
 }
