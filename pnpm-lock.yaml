@@ -412,6 +412,9 @@ importers:
       '@rowline/timescaledbsink':
         specifier: workspace:^
         version: link:../timescaledbsink
+      pg:
+        specifier: 'catalog:'
+        version: 8.23.1
       pino:
         specifier: 'catalog:'
         version: 10.4.0

@@ -131,6 +131,19 @@ describe.skipIf(!hasServer('timescale'))('resuming', () => {
     await rig.reaches(upTo(90));
   });
 
+  it('gives up once the database has been away for all its retries', async () => {
+    const proxy = await startProxy(rig.db);
+    const stream = rig.server.add(rig.key, { schema: TICKS, messages: [tick(1)] });
+    const env = { POSTGRES_HOST: proxy.host, POSTGRES_PORT: `${proxy.port}`, RETRY_ATTEMPTS: '2' };
+    const { result } = rig.start(env);
+    await rig.reaches([1]);
+    await proxy.close();
+    stream.write(tick(2));
+    expect((await result)[0].error.message).toContain('gave up after 2 retries');
+    await rig.once();
+    expect(await rig.numbers()).toEqual([1, 2]);
+  });
+
   it('lets two copies run without a repeat', async () => {
     const stream = rig.server.add(rig.key, { schema: TICKS });
     const copies = [rig.start({ TIMEBASE_BATCH_SIZE: '10' }), rig.start({ TIMEBASE_BATCH_SIZE: '10' })];

@@ -1,6 +1,6 @@
 import { parseJson } from '@rowline/core';
-import { hasServer } from '@rowline/testkit/servers';
-import { describe, expect, it } from 'vitest';
+import { createTestDatabase, hasServer } from '@rowline/testkit/servers';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { exactly, expectedOf, jsonLines, STREAMS } from '../../timebase/test/support/recordings';
 import { bytes, decimal64, int, schemaXml, str, T0, TICKS, tick } from '../../timebase/test/support/wire';
 import { useRig } from './rig';
@@ -155,6 +155,25 @@ describe.skipIf(!hasServer('timescale'))('tables', () => {
       error: expect.stringContaining('more than 18 digits after the point'),
     });
     expect(rig.log.changes()).toEqual([]);
+  });
+
+  it('keep a column that the user has widened, and fill it', async () => {
+    const stream = rig.server.add(rig.key, { schema: schemaXml({ Tick: { n: 'FLOAT DECIMAL64' } }) });
+    await rig.once();
+    await rig.db.query(`ALTER TABLE ${rig.key} ALTER n TYPE numeric`);
+    stream.write({ ...tick(1), body: decimal64(1n, -19) });
+    await rig.once();
+    expect(await rig.db.rows(`SELECT n FROM ${rig.key}`)).toEqual([['0.0000000000000000001']]);
+  });
+
+  it('are not made without TimescaleDB', async () => {
+    const plain = await createTestDatabase('timescale');
+    onTestFinished(() => plain.drop());
+    await plain.query('DROP EXTENSION timescaledb');
+    rig.server.add(rig.key, { schema: TICKS });
+    const [{ error }] = await rig.run({ POSTGRES_DATABASE: plain.database }, { once: true });
+    expect(error.message).toContain('run: CREATE EXTENSION timescaledb');
+    expect(await plain.rows(`SELECT to_regclass('${rig.key}')`)).toEqual([[null]]);
   });
 
   it('take messages from before 1970', async () => {

@@ -7,7 +7,7 @@ const BIGINT = 'bigint';
 const FIXED_DECIMAL = 'numeric(36,18)';
 const DECIMAL = 'numeric';
 const CHAR = 'character(1)';
-export const VARCHAR = 'character varying';
+const VARCHAR = 'character varying';
 export const JSON_TYPE = 'json';
 const OTHERS = {
   boolean: 'boolean',
