@@ -54,7 +54,17 @@ spec:
               valueFrom:
                 fieldRef:
                   fieldPath: metadata.labels['apps.kubernetes.io/pod-index']
-          args: [run, /etc/rowline/stream.yaml, --shard, $(SHARD)/3, --metrics-port, "9464", --metrics-host, 0.0.0.0]
+          args:
+            [
+              run,
+              /etc/rowline/stream.yaml,
+              --shard,
+              $(SHARD)/3,
+              --metrics-port,
+              "9464",
+              --metrics-host,
+              0.0.0.0,
+            ]
           ports:
             - { name: metrics, containerPort: 9464 }
           readinessProbe:

@@ -1,4 +1,5 @@
 import { type NodeDefinition, parseOptions } from '@rowline/core';
+import { openDatabase } from '@rowline/sql';
 import { type JdbcSinkOptions, jdbcSinkOptions } from './options';
 import { type TableSink, tableSink } from './table-sink';
 
@@ -13,5 +14,10 @@ export const jdbcSinkNode: NodeDefinition<typeof jdbcSinkOptions> = {
   description:
     'Writes records to a table of PostgreSQL, MySQL, MariaDB, SQL Server or Oracle, in atomic batches.',
   options: jdbcSinkOptions,
-  create: (options, { baseDir }) => jdbcSink({ ...options, baseDir }),
+  async create(options, { baseDir }) {
+    const node = jdbcSink({ ...options, baseDir });
+    // A bad URL or dialect module is refused before any other node connects.
+    await openDatabase({ ...options, baseDir });
+    return node;
+  },
 };

@@ -6,6 +6,7 @@ import {
   type Source,
   warningsOnly,
 } from '@rowline/core';
+import { openDatabase } from '@rowline/sql';
 import { checkSource, positionAfter } from './inspect';
 import { recordsOf, rowSetsOf } from './iterate';
 import { type JdbcSourceOptions, jdbcSourceOptions } from './options';
@@ -42,5 +43,10 @@ export const jdbcSourceNode: NodeDefinition<typeof jdbcSourceOptions> = {
   description:
     'Reads a query from PostgreSQL, MySQL, MariaDB, SQL Server or Oracle: once, or by polling a watermark.',
   options: jdbcSourceOptions,
-  create: (options, { baseDir }) => jdbcSource({ ...options, baseDir }),
+  async create(options, { baseDir }) {
+    const node = jdbcSource({ ...options, baseDir });
+    // A bad URL or dialect module is refused before any other node connects.
+    await openDatabase({ ...options, baseDir });
+    return node;
+  },
 };

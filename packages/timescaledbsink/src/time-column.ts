@@ -20,6 +20,7 @@ type TimeUnit = TimescaleSettings['timeUnit'];
 
 /** How many digits of a count in each unit lie below the second. */
 const FRACTION_DIGITS = { SECONDS: 0, MILLISECONDS: 3, MICROSECONDS: 6, NANOSECONDS: 9 } as const;
+const PER_SECOND = [1, 1e3, 1e6, 1e9];
 const FIRST_SECOND = daysFromCivil(1, 1, 1) * SECONDS_PER_DAY;
 const END_SECOND = daysFromCivil(10_000, 1, 1) * SECONDS_PER_DAY;
 const NUMERIC_TEXT = /^\s*[+-]?\d[\d.,]*(?:[eE][+-]?\d+)?\s*$/;
@@ -68,10 +69,10 @@ function instantOfCount(count: number | string, unit: TimeUnit): string {
   let seconds: number;
   let nanos: number;
   if (typeof count === 'number' && Number.isSafeInteger(count)) {
-    const perSecond = 10 ** digits;
-    const rest = ((count % perSecond) + perSecond) % perSecond;
-    seconds = (count - rest) / perSecond;
-    nanos = rest * (1e9 / perSecond);
+    // A safe integer divided by a power of ten never rounds up to a whole number.
+    const perSecond = PER_SECOND[digits / 3] as number;
+    seconds = Math.floor(count / perSecond);
+    nanos = (count - seconds * perSecond) * (1e9 / perSecond);
   } else [seconds, nanos] = splitExactly(typeof count === 'number' ? floatText(count) : count, digits);
   if (!(seconds >= FIRST_SECOND && seconds < END_SECOND)) {
     throw outsideYears(`${count}`, ` as ${unit ?? 'MILLISECONDS'}; is timeUnit right?`);
@@ -81,7 +82,7 @@ function instantOfCount(count: number | string, unit: TimeUnit): string {
       `${count} looks like seconds, and as milliseconds it is in 1970; set timeUnit to say which`,
     );
   }
-  return `${formatTimestamp(seconds, nanos | 0)}Z`;
+  return formatTimestamp(seconds, nanos, true);
 }
 
 /** Works on the digits, because a double holds neither nanoseconds since 1970 nor most fractions. */

@@ -1,5 +1,6 @@
 import { type NodeDefinition, parseOptions } from '@rowline/core';
 import { type TableSink, tableSink } from '@rowline/jdbcsink';
+import { openDatabase } from '@rowline/sql';
 import { checkHypertable, prepareHypertable } from './hypertable';
 import { type TimescaleDbSinkOptions, timescaleDbSinkOptions } from './options';
 import { timeConverter } from './time-column';
@@ -30,5 +31,10 @@ export const timescaleDbSinkNode: NodeDefinition<typeof timescaleDbSinkOptions> 
   role: 'sink',
   description: 'Writes records to a TimescaleDB hypertable, with their times exact to the microsecond.',
   options: timescaleDbSinkOptions,
-  create: (options) => timescaleDbSink(options),
+  async create(options) {
+    const node = timescaleDbSink(options);
+    // A bad URL is refused before any other node connects.
+    await openDatabase(options);
+    return node;
+  },
 };

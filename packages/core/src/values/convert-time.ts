@@ -105,8 +105,7 @@ function toDateOrTimestamp(from: ColumnType, to: TemporalType, options: Conversi
     if (to.range !== 'wide' && (seconds < FIRST_SECOND || seconds >= END_SECOND)) {
       throw badValue(`${quoted(text)} is outside the years 1 to 9999`);
     }
-    if (to.kind === 'timestamp') return formatTimestamp(seconds, parsed.nanos);
-    if (to.kind === 'timestamptz') return `${formatTimestamp(seconds, parsed.nanos)}Z`;
+    if (to.kind !== 'date') return formatTimestamp(seconds, parsed.nanos, to.kind === 'timestamptz');
     if (seconds % SECONDS_PER_DAY !== 0 || parsed.nanos !== 0) {
       throw badValue(`${quoted(text)} has a time of day, which a date column would drop`);
     }

@@ -53,7 +53,7 @@ export function instantOf(date: Date): string {
   const millis = date.getTime();
   if (Number.isNaN(millis)) throw badValue('it is an invalid Date');
   const seconds = Math.floor(millis / 1000);
-  return `${formatTimestamp(seconds, (millis - seconds * 1000) * 1e6)}Z`;
+  return formatTimestamp(seconds, (millis - seconds * 1000) * 1e6, true);
 }
 
 /** The JSON text of any value, with every digit of its numbers. */
@@ -87,6 +87,9 @@ export function jsonEncoder(type: ColumnType): (cell: Value) => string {
   switch (type.kind) {
     case 'decimal':
       return (cell) => (isNonFiniteText(cell as string) ? `"${cell}"` : (cell as string));
+    case 'integer':
+    case 'boolean':
+      return (cell) => `${cell}`;
     case 'date':
     case 'time':
     case 'timestamp':

@@ -33,7 +33,9 @@ export function shortestFloat32(value: number): number {
 
 /** Unlike `String`, keeps the sign of negative zero. */
 export function floatText(value: number): string {
-  return value === 0 && 1 / value < 0 ? '-0' : `${value}`;
+  if (value === 0) return 1 / value < 0 ? '-0' : '0';
+  // The same digits, but a template would cache each string in the old generation, where it is costly garbage.
+  return Number.isFinite(value) ? JSON.stringify(value) : `${value}`;
 }
 
 export function isNonFiniteText(text: string): boolean {

@@ -3,10 +3,12 @@ import { civilFromDays, SECONDS_PER_DAY } from './calendar';
 
 const pad = (value: number, digits: number): string => String(value).padStart(digits, '0');
 
-// Tables and a cache of the last day: these functions run for every cell of a time column.
-const TWO_DIGITS = Array.from({ length: 100 }, (_, value) => pad(value, 2));
-const THREE_DIGITS = Array.from({ length: 1000 }, (_, value) => pad(value, 3));
-const TRIMMED_DIGITS = THREE_DIGITS.map((digits) => digits.replace(/0+$/, ''));
+const [POINT, ZERO, COLON] = [46, 48, 58];
+const LONGEST_TEXT = 48;
+
+// Reused buffers and a cache of the last day: these functions run for every cell of a time column.
+const codes = new Uint8Array(LONGEST_TEXT);
+const OF_LENGTH = Array.from({ length: LONGEST_TEXT }, (_, length) => new Array<number>(length).fill(0));
 let lastDays = Number.NaN;
 let lastDate = '';
 
@@ -16,32 +18,50 @@ export function formatDate(days: number): string {
   const { year, month, day } = civilFromDays(days);
   const yearText = year >= 0 && year <= 9999 ? pad(year, 4) : (year < 0 ? '-' : '+') + pad(Math.abs(year), 6);
   lastDays = days;
-  lastDate = `${yearText}-${TWO_DIGITS[month]}-${TWO_DIGITS[day]}`;
+  lastDate = `${yearText}-${pad(month, 2)}-${pad(day, 2)}`;
   return lastDate;
 }
 
 /** The canonical time of a count of seconds since midnight. */
 export function formatTime(seconds: number, nanos: number): string {
-  const hours = (seconds / 3600) | 0;
-  const minutes = ((seconds / 60) | 0) % 60;
-  return `${TWO_DIGITS[hours] ?? hours}:${TWO_DIGITS[minutes]}:${TWO_DIGITS[seconds % 60]}${fraction(nanos)}`;
+  const hundreds = Math.floor(seconds / 360_000);
+  const time = withClock(0, seconds % 360_000, nanos, false);
+  return hundreds > 0 ? hundreds + time : time;
 }
 
-/** The canonical zone-less timestamp of a count of seconds since 1970. Add `Z` for an instant. */
-export function formatTimestamp(epochSeconds: number, nanos: number): string {
+/** The canonical timestamp of a count of seconds since 1970: with `isInstant`, that of a zoned column. */
+export function formatTimestamp(epochSeconds: number, nanos: number, isInstant = false): string {
   const days = Math.floor(epochSeconds / SECONDS_PER_DAY);
-  return `${formatDate(days)}T${formatTime((epochSeconds - days * SECONDS_PER_DAY) | 0, nanos)}`;
+  const date = formatDate(days);
+  for (let index = 0; index < date.length; index++) codes[index] = date.charCodeAt(index);
+  codes[date.length] = 84; // T
+  return withClock(date.length + 1, (epochSeconds - days * SECONDS_PER_DAY) | 0, nanos, isInstant);
 }
 
-function fraction(nanos: number): string {
-  if (nanos === 0) return '';
-  const millis = (nanos / 1e6) | 0;
-  const belowMillis = nanos - millis * 1e6;
-  if (belowMillis === 0) return `.${TRIMMED_DIGITS[millis]}`;
-  const micros = (belowMillis / 1000) | 0;
-  const belowMicros = belowMillis - micros * 1000;
-  if (belowMicros === 0) return `.${THREE_DIGITS[millis]}${TRIMMED_DIGITS[micros]}`;
-  return `.${THREE_DIGITS[millis]}${THREE_DIGITS[micros]}${TRIMMED_DIGITS[belowMicros]}`;
+/** Built from character codes, because a string joined from parts is joined again by whoever reads it. */
+function withClock(start: number, seconds: number, nanos: number, isInstant: boolean): string {
+  putPair(start, (seconds / 3600) | 0);
+  codes[start + 2] = COLON;
+  putPair(start + 3, ((seconds / 60) | 0) % 60);
+  codes[start + 5] = COLON;
+  putPair(start + 6, seconds % 60);
+  let end = start + 8;
+  if (nanos > 0) codes[end++] = POINT;
+  for (let rest = nanos | 0, unit = 1e8; rest > 0; unit = (unit / 10) | 0) {
+    const digit = (rest / unit) | 0;
+    codes[end++] = ZERO + digit;
+    rest -= digit * unit;
+  }
+  if (isInstant) codes[end++] = 90; // Z
+  const text = OF_LENGTH[end] as number[];
+  for (let index = 0; index < end; index++) text[index] = codes[index] as number;
+  return String.fromCharCode(...text);
+}
+
+function putPair(at: number, value: number): void {
+  const tens = (value / 10) | 0;
+  codes[at] = ZERO + tens;
+  codes[at + 1] = ZERO + value - tens * 10;
 }
 
 /**

@@ -1,76 +1,100 @@
-import { type ColumnType, jsonEncoder, jsonString, type Row, type RowSet, type Value } from '@rowline/core';
+import {
+  ByteWriter,
+  type ColumnType,
+  jsonEncoder,
+  jsonString,
+  type Row,
+  type RowSet,
+  type Value,
+} from '@rowline/core';
+import { BACKSLASH, CLOSE_BRACE, OPEN_BRACE, QUOTE, SPACE } from '../ascii';
 import { blame, type Encoder, perSchema } from '../output/encoder';
 
-/** Whatever JSON might escape in a string. */
-const SPECIAL = /[^ !#-[\]-\ud7ff]/;
-/** When a cell that is a string needs nothing but quotes around it. For other kinds, it depends on the text. */
-const QUOTES_SUFFICE: Partial<Record<ColumnType['kind'], boolean>> = {
-  date: true,
-  time: true,
-  timestamp: true,
-  timestamptz: true,
-  uuid: true,
-  decimal: false,
-  json: false,
-};
-
-/** What an object has so far. Joining strings is most of the work, so all between two values is one string. */
-const [NOTHING, VALUE, OPEN_STRING] = [0, 1, 2];
+/** The kinds whose cells are strings that hold JSON already, or a number. */
+const UNQUOTED: readonly ColumnType['kind'][] = ['decimal', 'json'];
+/** Longer text is quicker through the native encoders. */
+const SHORT_TEXT = 64;
 
 interface FieldPlan {
-  /** What comes before a value, by what the object has so far. */
-  readonly beforeValue: readonly string[];
-  readonly beforeString: readonly string[];
-  readonly quotesSuffice: boolean | undefined;
+  /** `,"name":` in little-endian words, the last one padded, since four bytes are stored as fast as one. */
+  readonly lead: Int32Array;
+  readonly leadBytes: number;
+  readonly quotesStrings: boolean;
   readonly encode: (cell: Value) => string;
 }
 
 /** Encodes each row as an object between `before` and `after`. */
 function objectEncoder(before: string, after: string): (data: RowSet) => Buffer {
-  const endings = [`${before}{}`, '}', '"}'].map((ending) => ending + after);
+  const out = new ByteWriter();
   const planOf = perSchema((columns) =>
     columns.map(({ name, type }): FieldPlan => {
-      // `join` gives a flat string, where `+` would give a tree to be walked again for every row.
-      const leads = (quote: string): string[] =>
-        [`${before}{`, ',', '",'].map((lead) => [lead, jsonString(name), ':', quote].join(''));
+      const lead = Buffer.from(`,${jsonString(name)}:`);
+      const padded = Buffer.concat([lead], Math.ceil(lead.length / 4) * 4);
       return {
-        beforeValue: leads(''),
-        beforeString: leads('"'),
-        quotesSuffice: QUOTES_SUFFICE[type.kind],
+        lead: Int32Array.from({ length: padded.length / 4 }, (_, word) => padded.readInt32LE(word * 4)),
+        leadBytes: lead.length,
+        quotesStrings: !UNQUOTED.includes(type.kind),
         encode: jsonEncoder(type),
       };
     }),
   );
-  return (data) => encodeObjects(data, planOf(data), endings);
+  return (data) => {
+    const fields = planOf(data);
+    const rows = data.rows();
+    out.length = 0;
+    let row = 0;
+    let index = 0;
+    try {
+      for (; row < rows.length; row++) {
+        const cells = rows[row] as Row;
+        out.utf8(before);
+        const start = out.length;
+        for (index = 0; index < fields.length; index++)
+          writeField(fields[index] as FieldPlan, cells[index], out);
+        // The brace takes the place of the first field's comma.
+        if (out.length === start) out.claim(1);
+        out.bytes[start] = OPEN_BRACE;
+        out.byte(CLOSE_BRACE);
+        out.utf8(after);
+      }
+    } catch (error) {
+      throw blame(error, data, row, index);
+    }
+    return out.take();
+  };
 }
 
-function encodeObjects(data: RowSet, fields: readonly FieldPlan[], endings: readonly string[]): Buffer {
-  const rows = data.rows();
-  let text = '';
-  let row = 0;
-  let index = 0;
-  try {
-    for (; row < rows.length; row++) {
-      const cells = rows[row] as Row;
-      let soFar = NOTHING;
-      for (index = 0; index < fields.length; index++) {
-        const cell = cells[index];
-        if (cell === undefined) continue;
-        const field = fields[index] as FieldPlan;
-        if (typeof cell === 'string' && (field.quotesSuffice ?? !SPECIAL.test(cell))) {
-          text = text + field.beforeString[soFar] + cell;
-          soFar = OPEN_STRING;
-        } else {
-          text = text + field.beforeValue[soFar] + (cell === null ? 'null' : field.encode(cell));
-          soFar = VALUE;
-        }
-      }
-      text += endings[soFar];
+function writeField(
+  { lead, leadBytes, quotesStrings, encode }: FieldPlan,
+  cell: Value,
+  out: ByteWriter,
+): void {
+  if (cell === undefined) return;
+  const start = out.claim(lead.length * 4);
+  const { view } = out;
+  for (let word = 0; word < lead.length; word++) view.setInt32(start + word * 4, lead[word] as number, true);
+  out.length = start + leadBytes;
+  if (quotesStrings && typeof cell === 'string' && writePlainString(cell, out)) return;
+  out.utf8(cell === null ? 'null' : encode(cell));
+}
+
+/** Writes short ASCII text that needs no escapes. For any other, writes nothing and gives false. */
+function writePlainString(text: string, out: ByteWriter): boolean {
+  const { length } = text;
+  if (length > SHORT_TEXT) return false;
+  const start = out.claim(length + 2);
+  const { bytes } = out;
+  for (let index = 0; index < length; index++) {
+    const code = text.charCodeAt(index);
+    if (code < SPACE || code > 0x7f || code === QUOTE || code === BACKSLASH) {
+      out.length = start;
+      return false;
     }
-  } catch (error) {
-    throw blame(error, data, row, index);
+    bytes[start + 1 + index] = code;
   }
-  return Buffer.from(text);
+  bytes[start] = QUOTE;
+  bytes[start + 1 + length] = QUOTE;
+  return true;
 }
 
 export function jsonLinesEncoder(): Encoder {

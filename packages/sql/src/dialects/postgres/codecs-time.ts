@@ -29,18 +29,20 @@ function writeMicros(seconds: number, nanos: number, out: ByteWriter): void {
   else writeInt64(BigInt(seconds) * 1_000_000n + BigInt(micros), out);
 }
 
-function readTimestamp(input: Input, start: number, suffix: string): string {
+function readTimestamp(input: Input, start: number, isInstant: boolean): string {
   const count = readInt64(input, start);
   if (typeof count === 'number') {
     let seconds = Math.floor(count / 1e6);
     // Far from 2000, the division can round up to the next second.
     if (seconds * 1e6 > count) seconds--;
-    return formatTimestamp(seconds + EPOCH_SECONDS, ((count - seconds * 1e6) * 1000) | 0) + suffix;
+    return formatTimestamp(seconds + EPOCH_SECONDS, ((count - seconds * 1e6) * 1000) | 0, isInstant);
   }
   if (count === MAX_INT64 || count === -MAX_INT64 - 1n) return count > 0 ? 'infinity' : '-infinity';
   const micros = ((count % 1_000_000n) + 1_000_000n) % 1_000_000n;
-  return (
-    formatTimestamp(Number((count - micros) / 1_000_000n) + EPOCH_SECONDS, Number(micros) * 1000) + suffix
+  return formatTimestamp(
+    Number((count - micros) / 1_000_000n) + EPOCH_SECONDS,
+    Number(micros) * 1000,
+    isInstant,
   );
 }
 
@@ -57,14 +59,14 @@ function writeTimestamp(cell: Value, out: ByteWriter): void {
 export const timestamp: Codec = {
   name: 'timestamp',
   oid: 1114,
-  decode: (input, start) => readTimestamp(input, start, ''),
+  decode: (input, start) => readTimestamp(input, start, false),
   encode: writeTimestamp,
 };
 
 export const timestamptz: Codec = {
   name: 'timestamptz',
   oid: 1184,
-  decode: (input, start) => readTimestamp(input, start, 'Z'),
+  decode: (input, start) => readTimestamp(input, start, true),
   encode: writeTimestamp,
 };
 

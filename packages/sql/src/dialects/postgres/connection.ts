@@ -3,6 +3,7 @@ import type { Socket } from 'node:net';
 import { RowlineError } from '@rowline/core';
 import type { Client, FieldDef, QueryArrayResult, Submittable } from 'pg';
 import type { Connection, QueryResult } from '../../dialect';
+import { type CopyDataHandlers, CopyDataSplitter } from './copy-data';
 
 /** pg's protocol object, as it hands it to a custom query. */
 interface Wire extends EventEmitter {
@@ -17,7 +18,6 @@ interface Handlers {
   submit(wire: Wire): void;
   handleRowDescription?(message: { fields: FieldDef[] }): void;
   handleCopyInResponse?(wire: Wire): void;
-  handleCopyData?(message: { chunk: Buffer }): void;
 }
 
 const AS_TEXT = { getTypeParser: () => (text: string) => text };
@@ -115,12 +115,22 @@ export class PostgresConnection implements Connection {
     }
   }
 
-  /** `onMessage` gets one row at a time, in a buffer that is valid only during the call. */
-  copyOut(sql: string, onMessage: (bytes: Buffer) => void): Promise<number> {
-    return this.#exchange({
-      submit: (wire) => wire.query(sql),
-      handleCopyData: ({ chunk }) => onMessage(chunk),
-    });
+  async copyOut(sql: string, rows: Omit<CopyDataHandlers, 'onOther'>): Promise<number> {
+    const socket = this.#wire.stream;
+    const parse = socket.listeners('data')[0] as (bytes: Buffer) => void;
+    const splitter = new CopyDataSplitter({ ...rows, onOther: parse });
+    const split = (chunk: Buffer): void => splitter.push(chunk);
+    try {
+      return await this.#exchange({
+        submit: (wire) => {
+          socket.on('data', split).off('data', parse);
+          wire.query(sql);
+        },
+      });
+    } finally {
+      if (socket.listeners('data').includes(split)) socket.on('data', parse).off('data', split);
+      if (splitter.unread) parse(splitter.unread);
+    }
   }
 
   pause(): void {

@@ -1,10 +1,10 @@
-import { BATCH_BYTES, ByteWriter, RowlineError, type RowSet } from '@rowline/core';
+import { RowlineError } from '@rowline/core';
 import type { FieldDef } from 'pg';
-import type { Reader, ReadOptions, ResultColumn } from '../../dialect';
+import type { Reader, ResultColumn } from '../../dialect';
 import { trimStatement } from '../../query/split-query';
-import { type BinaryLayout, BinaryRows } from './binary-rows';
 import { arrayOf, text } from './codecs-basic';
 import type { PostgresConnection } from './connection';
+import { copyRows } from './copy-rows';
 import { quoteText, syntax } from './syntax';
 import { type PostgresType, resolveType } from './types';
 
@@ -15,11 +15,6 @@ export const READER_LOCK: readonly [number, number] = [0x726f776c, 0x72656164];
 // types that have no codec, and leave alone the zone and date order that the user's SQL runs under.
 const READER_SETUP = `SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3;
   SET LOCAL bytea_output = hex; SELECT pg_advisory_xact_lock_shared(${READER_LOCK.join()})`;
-
-/** The signature, flags and extension length that come before the first row. */
-const COPY_HEADER_BYTES = 19;
-const COPY_TRAILER_BYTES = 2;
-const READ_AHEAD_BYTES = 512 * 1024;
 
 export const reader: Reader<PostgresConnection> = {
   async describe(connection, sql) {
@@ -55,7 +50,7 @@ export const reader: Reader<PostgresConnection> = {
     const columns = fields.map(({ name }, index) => ({ name, type: (types[index] as PostgresType).type }));
     const layout = { columns, codecs, types: codecs.map((codec) => codec.name) };
     const copy = `COPY (${withTextCasts(trimStatement(sql, syntax.lexicon), types)}) TO STDOUT (FORMAT binary); COMMIT`;
-    yield* copyRows(connection, copy, layout, options);
+    yield* copyRows(connection, copy, layout, options.batchRows);
   },
 
   async shareSnapshot(connection) {
@@ -92,49 +87,4 @@ function withTextCasts(sql: string, types: readonly PostgresType[]): string {
       : `CASE WHEN num_nulls(c${index}) = 0 THEN format('%s', c${index}) END`;
   });
   return `SELECT ${list.join()} FROM (${sql}) AS q(${types.map((_, index) => `c${index}`).join()})`;
-}
-
-async function* copyRows(
-  connection: PostgresConnection,
-  sql: string,
-  layout: BinaryLayout,
-  { batchRows }: ReadOptions,
-): AsyncGenerator<RowSet> {
-  const out = new ByteWriter();
-  const ready: RowSet[] = [];
-  let readyBytes = 0;
-  let offsets = [0];
-  let headerBytes = COPY_HEADER_BYTES;
-  let ended = false;
-  let wake = (): void => {};
-
-  const cut = (): void => {
-    if (offsets.length === 1) return;
-    readyBytes += out.length;
-    ready.push(new BinaryRows(layout, out.take(), Uint32Array.from(offsets)));
-    offsets = [0];
-    if (readyBytes >= READ_AHEAD_BYTES) connection.pause();
-    wake();
-  };
-  const copying = connection.copyOut(sql, (message) => {
-    const row = headerBytes ? message.subarray(headerBytes) : message;
-    headerBytes = 0;
-    if (row.length === COPY_TRAILER_BYTES) return;
-    out.copy(row);
-    if (offsets.push(out.length) > batchRows || out.length >= BATCH_BYTES) cut();
-  });
-  const end = (): void => {
-    ended = true;
-    wake();
-  };
-  copying.then(cut).then(end, end);
-
-  for (;;) {
-    const next = ready.shift();
-    if (next) readyBytes -= next.bytes;
-    if (readyBytes < READ_AHEAD_BYTES) connection.resume();
-    if (next) yield next;
-    else if (ended) return void (await copying);
-    else await new Promise<void>((resolve) => (wake = resolve));
-  }
 }
