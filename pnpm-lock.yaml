@@ -212,9 +212,6 @@ importers:
       '@rowline/runner':
         specifier: workspace:^
         version: link:../runner
-      '@rowline/sql':
-        specifier: workspace:^
-        version: link:../sql
       '@rowline/stdio':
         specifier: workspace:^
         version: link:../stdio
@@ -348,9 +345,6 @@ importers:
       '@rowline/runner':
         specifier: workspace:^
         version: link:../runner
-      '@rowline/sql':
-        specifier: workspace:^
-        version: link:../sql
       '@rowline/stdio':
         specifier: workspace:^
         version: link:../stdio
@@ -439,6 +433,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.7.2
+    devDependencies:
+      '@rowline/jdbcsource':
+        specifier: workspace:^
+        version: link:../jdbcsource
 
 packages:
 

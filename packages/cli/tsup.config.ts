@@ -29,7 +29,7 @@ const licences: Plugin = {
         return `${name} ${version} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, 'utf8') : ''}`;
       });
       const text = notices.sort().join('\n\n');
-      outputFiles?.push({ path: resolve('dist/LICENSES.txt'), contents: Buffer.from(text), text, hash: '' });
+      outputFiles?.push({ path: resolve('dist/NOTICES.txt'), contents: Buffer.from(text), text, hash: '' });
     });
   },
 };

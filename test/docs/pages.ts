@@ -17,7 +17,7 @@ export const PAGES = execFileSync('git', ['ls-files', '-co', '--exclude-standard
   );
 
 /** What an `<!-- example … -->` comment above a block can say, in YAML. */
-export interface SetUp {
+interface SetUp {
   /** Statements to run first, by the name of the database. */
   sql?: Record<string, string>;
   files?: Record<string, string>;

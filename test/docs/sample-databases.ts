@@ -37,12 +37,12 @@ export async function withSampleDatabases({ code, sql = {} }: Block): Promise<st
     if (name === 'shop') await db.query(ROWS);
     if (sql[name]) await db.query(sql[name]);
   }
-  // A login in the URL outranks the example's own credentials.
+  // A login in a PostgreSQL or MariaDB URL outranks the example's own credentials.
   return code.replaceAll(SAMPLE_URL, (_, jdbc, scheme, name) => {
     const { host, port, database, credentials } = databases.get(kindOf(scheme) + name);
     const [user, password] = [credentials.username, credentials.password].map(encodeURIComponent);
     return jdbc
-      ? `jdbc:${scheme}://${host}:${port}/${database}?user=${user}&password=${password}`
+      ? `jdbc:${scheme.replace('mysql', 'mariadb')}://${host}:${port}/${database}?user=${user}&password=${password}`
       : `${scheme}://${user}:${password}@${host}:${port}/${database}`;
   });
 }

@@ -35,8 +35,6 @@ beforeAll(async () => {
 }, SLOW.timeout);
 
 describe.for(PACKAGES)('the tarball of %s', SLOW, (name) => {
-  const { exports } = manifestOf(name);
-
   test('has its licence and README, and no source or tests', async () => {
     const files = (await run(folder, ['tar', '-tzf', tarballOf(folder, name)])).split('\n');
     expect(files).toEqual(expect.arrayContaining(['package/LICENSE', 'package/README.md']));
@@ -48,19 +46,13 @@ describe.for(PACKAGES)('the tarball of %s', SLOW, (name) => {
     const { messages, pkg } = await publint({ pack: { tarball }, level: 'warning' });
     expect(messages.map((message) => formatMessage(message, pkg))).toEqual([]);
   });
+});
 
-  if (exports['.']) {
-    test.concurrent('has the right types for each way of importing it', async () => {
-      const profile = exports['.'].require ? 'strict' : 'esm-only';
-      await run(folder, [
-        tool('attw'),
-        tarballOf(folder, name),
-        '--profile',
-        profile,
-        '--no-definitely-typed',
-      ]);
-    });
-  }
+const libraries = PACKAGES.filter((name) => manifestOf(name).exports['.']);
+
+test.concurrent.for(libraries)('%s has the right types for each way of importing it', SLOW, async (name) => {
+  const profile = manifestOf(name).exports['.'].require ? 'strict' : 'esm-only';
+  await run(folder, [tool('attw'), tarballOf(folder, name), '--profile', profile, '--no-definitely-typed']);
 });
 
 describe.skipIf(!hasServer('timescale') || !hasServer('mariadb'))('installed with npm', SLOW, () => {

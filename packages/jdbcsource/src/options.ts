@@ -83,7 +83,7 @@ export const jdbcSourceOptions = z
   });
 
 /** What a program can give a source besides the options of a DAG file. */
-export interface SourceHooks {
+interface SourceHooks {
   /** Ends an iteration over the source. A streaming one then ends quietly, and a batch one throws. */
   readonly signal?: AbortSignal;
   /** For iteration. A runner brings its own. */

@@ -15,7 +15,7 @@ export interface CommandOptions {
 }
 
 /** A run of the built command. It is killed when the test ends. */
-export class RunningCommand {
+class RunningCommand {
   readonly child: ChildProcessWithoutNullStreams;
   readonly ended: Promise<this>;
   stdout = '';

@@ -35,7 +35,7 @@ export function field(name, type, { precision = 0, scale = 0, size = 0 } = {}) {
   return { name, type: oracledb[`DB_TYPE_${type}`], precision, scale, size };
 }
 
-export const textFields = (count) => Array.from({ length: count }, (_, i) => field(`C${i}`, 'VARCHAR'));
+const textFields = (count) => Array.from({ length: count }, (_, i) => field(`C${i}`, 'VARCHAR'));
 
 /** An answer of text rows. */
 export const textRows = (rows) => ({ fields: textFields(rows[0]?.length ?? 1), rows });

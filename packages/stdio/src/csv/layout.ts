@@ -7,14 +7,14 @@ import { type Cell, isFilled, splitCells } from './cells';
 import { CsvFramer } from './framer';
 
 export const USUAL_DELIMITERS: readonly string[] = [',', ';', '\t', '|'];
-export const SAMPLE_RECORDS = 200;
+const SAMPLE_RECORDS = 200;
 
 const MOST_TITLE_RECORDS = 20;
 /** Excel's way to name the delimiter, on a line of its own. */
 const SEP_LINE = /^"?sep=([^\w\s"]|\t)"?[\r\n]/i;
 const NUMBER_OR_DATE = /^\s*[+-]?\d[\d\s.,:/TZ+-]*$/;
 
-export interface SampleRecord {
+interface SampleRecord {
   readonly line: number;
   /** The line after its last. */
   readonly nextLine: number;

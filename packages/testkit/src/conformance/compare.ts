@@ -23,7 +23,7 @@ function jsonValue(value: Value): unknown {
  * A cell without what a database is free to change: the zeros that end a decimal, the padding of
  * fixed-length text, and the layout and key order of JSON.
  */
-export function comparable(cell: Value, type: ColumnType): unknown {
+function comparable(cell: Value, type: ColumnType): unknown {
   if (type.kind === 'array' && Array.isArray(cell)) {
     return cell.map((item) => comparable(item, Array.isArray(item) ? type : type.element));
   }

@@ -2,7 +2,7 @@ import { isRowlineError, type Row, RowlineError } from '@rowline/core';
 import type { Binding, Bound } from './binds';
 
 /** How a value travels: bound as it is, as too long for that, or left out because it is an empty LOB. */
-export type Form = 'inline' | 'long' | 'empty';
+type Form = 'inline' | 'long' | 'empty';
 
 /** Neighbouring rows whose values travel in the same forms, and so can share one array statement. */
 export interface Run {
