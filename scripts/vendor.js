@@ -11,19 +11,16 @@ if (names.length === 0 || !names.every((name) => known.includes(name))) {
 }
 
 function pnpm(...args) {
-  const { status } = spawnSync('pnpm', args, { stdio: 'inherit' });
-  if (status !== 0) process.exit(status ?? 1);
+  const { status, output } = spawnSync('pnpm', args, { encoding: 'utf8' });
+  if (status === 0) return;
+  console.error(`pnpm ${args.join(' ')} failed:\n${output?.join('') ?? ''}`);
+  process.exit(1);
 }
 
 const folder = join(process.env.INIT_CWD, 'vendor');
+console.log(`Building and packing ${names.join(', ')}...`);
 pnpm('run', 'build', ...names.map((name) => `--filter=@rowline/${name}`));
-pnpm(
-  '--silent',
-  ...names.map((name) => `--filter-prod=@rowline/${name}...`),
-  'pack',
-  '--pack-destination',
-  folder,
-);
+pnpm(...names.map((name) => `--filter-prod=@rowline/${name}...`), 'pack', '--pack-destination', folder);
 console.log(
   `Packed into ${folder}. Now run, adding your database's driver:\n  npm install ./vendor/rowline-*.tgz`,
 );

@@ -102,7 +102,7 @@ describe.skipIf(!hasServer('timescale') || !hasServer('mariadb'))('installed wit
       for (const script of ['job.mjs', 'job.cjs']) {
         const options = JSON.stringify({ jdbcUrl, credentials: pg.credentials });
         const output = await run(project, [process.execPath, script, options]);
-        expect.soft(output).toMatch(new RegExp(`^DRIVER_MISSING: .*npm install ${driver}\\b.*\n$`));
+        expect(output).toMatch(new RegExp(`^DRIVER_MISSING: .*npm install ${driver}\\b.*\n$`));
       }
     }
 
