@@ -58,7 +58,7 @@ function shop(overrides = []) {
         );
       },
     ],
-    [/^SELECT c.name/, ([id]) => textResult(Object.values(TABLES)[id])],
+    [/^SELECT CAST\(c.name/, ([id]) => textResult(Object.values(TABLES)[id])],
     [
       /^SELECT i.index_id/,
       () =>

@@ -1,7 +1,7 @@
 import type { Catalogue } from '../../dialect';
 import { qualifiedName, type Table, type TableColumn, type TableName } from '../../table';
 import type { SqlServerConnection } from './connection';
-import { syntax, textLiteral } from './syntax';
+import { syntax } from './syntax';
 import { columnType, type NativeType, spelling } from './types';
 
 export interface SqlServerTable extends Table {
@@ -23,7 +23,10 @@ const NAME = String.raw`(?:\[(?:[^\]]|\]\])+\]|\w+)`;
 const SEQUENCE_DEFAULT = new RegExp(String.raw`^\(*NEXT VALUE FOR (${NAME}(?:\.${NAME})?)\)*$`, 'i');
 const LAYOUT = `CONCAT(o.object_id, ' ', CONVERT(varchar(23), o.modify_date, 121))`;
 
-const OBJECT = `SELECT o.object_id, SCHEMA_NAME(o.schema_id), o.name, o.type, ${LAYOUT},
+/** Babelfish sends names in a code page. */
+const unicode = (name: string): string => `CAST(${name} AS nvarchar(128))`;
+
+const OBJECT = `SELECT o.object_id, ${unicode('SCHEMA_NAME(o.schema_id)')}, ${unicode('o.name')}, o.type, ${LAYOUT},
   CONCAT(o.object_id, ' ', CONVERT(varchar(23), o.create_date, 121)),
   (SELECT COUNT(*) FROM sys.triggers AS g WHERE g.parent_id = o.object_id AND g.is_disabled = 0)
     + (SELECT COUNT(*) FROM sys.foreign_keys AS f WHERE f.parent_object_id = o.object_id AND f.referenced_object_id = o.object_id),
@@ -31,13 +34,13 @@ const OBJECT = `SELECT o.object_id, SCHEMA_NAME(o.schema_id), o.name, o.type, ${
 FROM sys.objects AS o WHERE o.object_id = OBJECT_ID(@p0) AND o.type IN ('U', 'V')`;
 
 // An alias type gives way to its base type. CLR types share the system type 240, which has no name.
-const COLUMNS = `SELECT c.name, TYPE_NAME(c.system_type_id), TYPE_NAME(c.user_type_id), c.system_type_id,
+const COLUMNS = `SELECT ${unicode('c.name')}, TYPE_NAME(c.system_type_id), TYPE_NAME(c.user_type_id), c.system_type_id,
   c.max_length, c.precision, c.scale, c.collation_name, c.is_nullable, c.is_identity, c.is_computed,
   COLUMNPROPERTY(c.object_id, c.name, 'GeneratedAlwaysType'), c.default_object_id, d.definition
 FROM sys.columns AS c LEFT JOIN sys.default_constraints AS d ON d.object_id = c.default_object_id
 WHERE c.object_id = CAST(@p0 AS int) ORDER BY c.column_id`;
 
-const INDEXES = `SELECT i.index_id, CASE WHEN i.is_unique = 1 AND i.has_filter = 0 THEN 1 ELSE 0 END, c.name
+const INDEXES = `SELECT i.index_id, CASE WHEN i.is_unique = 1 AND i.has_filter = 0 THEN 1 ELSE 0 END, ${unicode('c.name')}
 FROM sys.indexes AS i
 JOIN sys.index_columns AS k ON k.object_id = i.object_id AND k.index_id = i.index_id
 JOIN sys.columns AS c ON c.object_id = k.object_id AND c.column_id = k.column_id
@@ -50,13 +53,12 @@ const GRANTS = `SELECT ${RIGHTS.map((right) => {
   const onTable = `HAS_PERMS_BY_NAME(@p0, 'OBJECT', '${right}')`;
   if (right === 'INSERT' || right === 'DELETE') return onTable;
   return `CASE WHEN ${onTable} = 1 OR EXISTS (SELECT 1 FROM sys.columns AS c WHERE c.object_id = OBJECT_ID(@p0)
-  AND HAS_PERMS_BY_NAME(@p0, 'OBJECT', '${right}', QUOTENAME(c.name), 'COLUMN') = 1) THEN 1 ELSE ${onTable} END`;
+  AND HAS_PERMS_BY_NAME(@p0, 'OBJECT', '${right}', c.name, 'COLUMN') = 1) THEN 1 ELSE ${onTable} END`;
 }).join(',\n')}`;
 
 /** Gives one row with the table's `layout`, which any ALTER TABLE changes. */
 export function layoutQuery(table: SqlServerTable): string {
-  return `SELECT COALESCE((SELECT ${LAYOUT} FROM sys.objects AS o
-WHERE o.object_id = OBJECT_ID(${textLiteral(qualifiedName(syntax, table))})), '')`;
+  return `SELECT COALESCE((SELECT ${LAYOUT} FROM sys.objects AS o WHERE o.object_id = ${table.objectId}), '')`;
 }
 
 async function table(

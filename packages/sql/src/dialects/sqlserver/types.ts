@@ -31,12 +31,12 @@ export interface WireColumn {
 }
 
 /** `datetime` counts in 300ths of a second, so `.003` equals only a literal of that same type. */
-export interface LegacyDateTime extends TemporalType {
+interface LegacyDateTime extends TemporalType {
   readonly ticksPerSecond: 300;
 }
 
 /** ORDER BY refuses the old large types, xml and the spatial types. */
-export type Unsortable = ColumnType & { readonly unsortable: true };
+type Unsortable = ColumnType & { readonly unsortable: true };
 
 const LARGE_TEXT: Unsortable = { kind: 'text', unsortable: true };
 const LARGE_BINARY: Unsortable = { kind: 'binary', unsortable: true };
