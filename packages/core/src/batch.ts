@@ -1,3 +1,4 @@
+import type { ByteWriter } from './byte-writer';
 import type { Column } from './column';
 import type { Row, Value } from './value';
 
@@ -19,6 +20,11 @@ export interface RowSet {
   /** May decode on every call, so keep the result while it is needed, and no longer. */
   rows(): readonly Row[];
   slice(start: number, end: number): RowSet;
+  /**
+   * A quicker way to JSON than through `rows`. Each call of the result writes the JSON form of the next cell,
+   * row by row, exactly as `jsonEncoder` would.
+   */
+  jsonCells?(): (out: ByteWriter) => void;
   /** Where a row came from, such as `line 17`, if the source knows better than a count of rows. */
   locate?(row: number): string;
 }

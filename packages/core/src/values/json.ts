@@ -87,6 +87,8 @@ export function jsonEncoder(type: ColumnType): (cell: Value) => string {
   switch (type.kind) {
     case 'decimal':
       return (cell) => (isNonFiniteText(cell as string) ? `"${cell}"` : (cell as string));
+    case 'float':
+      return (cell) => (Number.isFinite(cell) ? floatText(cell as number) : `"${cell}"`);
     case 'integer':
     case 'boolean':
       return (cell) => `${cell}`;

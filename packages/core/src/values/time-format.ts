@@ -1,67 +1,102 @@
 import type { TemporalType } from '../column';
 import { civilFromDays, SECONDS_PER_DAY } from './calendar';
 
-const pad = (value: number, digits: number): string => String(value).padStart(digits, '0');
-
-const [POINT, ZERO, COLON] = [46, 48, 58];
-const LONGEST_TEXT = 48;
+const HYPHEN = 0x2d;
+const POINT = 0x2e;
+const ZERO = 0x30;
+const COLON = 0x3a;
+const LETTER_T = 0x54;
+const LETTER_Z = 0x5a;
+export const LONGEST_TIMESTAMP = 48;
 
 // Reused buffers and a cache of the last day: these functions run for every cell of a time column.
-const codes = new Uint8Array(LONGEST_TEXT);
-const OF_LENGTH = Array.from({ length: LONGEST_TEXT }, (_, length) => new Array<number>(length).fill(0));
+const scratch = Buffer.alloc(LONGEST_TIMESTAMP);
+const CODES_OF_LENGTH = Array.from({ length: LONGEST_TIMESTAMP }, (_, length) =>
+  new Array<number>(length).fill(0),
+);
+const dateBytes = Buffer.alloc(LONGEST_TIMESTAMP);
+let dateLength = 0;
 let lastDays = Number.NaN;
-let lastDate = '';
 
 /** The canonical date of a count of days since 1970-01-01. */
 export function formatDate(days: number): string {
-  if (days === lastDays) return lastDate;
-  const { year, month, day } = civilFromDays(days);
-  const yearText = year >= 0 && year <= 9999 ? pad(year, 4) : (year < 0 ? '-' : '+') + pad(Math.abs(year), 6);
-  lastDays = days;
-  lastDate = `${yearText}-${pad(month, 2)}-${pad(day, 2)}`;
-  return lastDate;
+  return scratchText(putDate(scratch, 0, days));
+}
+
+function putDate(bytes: Uint8Array, start: number, days: number): number {
+  if (days !== lastDays) {
+    const { year, month, day } = civilFromDays(days);
+    let at = 4;
+    if (year >= 0 && year <= 9999) {
+      putPair(dateBytes, 0, (year / 100) | 0);
+      putPair(dateBytes, 2, year % 100);
+    } else at = dateBytes.write((year < 0 ? '-' : '+') + `${Math.abs(year)}`.padStart(6, '0'));
+    dateBytes[at] = HYPHEN;
+    putPair(dateBytes, at + 1, month);
+    dateBytes[at + 3] = HYPHEN;
+    putPair(dateBytes, at + 4, day);
+    dateLength = at + 6;
+    lastDays = days;
+  }
+  for (let index = 0; index < dateLength; index++) bytes[start + index] = dateBytes[index] as number;
+  return start + dateLength;
 }
 
 /** The canonical time of a count of seconds since midnight. */
 export function formatTime(seconds: number, nanos: number): string {
   const hundreds = Math.floor(seconds / 360_000);
-  const time = withClock(0, seconds % 360_000, nanos, false);
+  const time = scratchText(putClock(scratch, 0, seconds % 360_000, nanos));
   return hundreds > 0 ? hundreds + time : time;
 }
 
 /** The canonical timestamp of a count of seconds since 1970: with `isInstant`, that of a zoned column. */
 export function formatTimestamp(epochSeconds: number, nanos: number, isInstant = false): string {
-  const days = Math.floor(epochSeconds / SECONDS_PER_DAY);
-  const date = formatDate(days);
-  for (let index = 0; index < date.length; index++) codes[index] = date.charCodeAt(index);
-  codes[date.length] = 84; // T
-  return withClock(date.length + 1, (epochSeconds - days * SECONDS_PER_DAY) | 0, nanos, isInstant);
+  return scratchText(putTimestamp(scratch, 0, epochSeconds, nanos, isInstant));
 }
 
-/** Built from character codes, because a string joined from parts is joined again by whoever reads it. */
-function withClock(start: number, seconds: number, nanos: number, isInstant: boolean): string {
-  putPair(start, (seconds / 3600) | 0);
-  codes[start + 2] = COLON;
-  putPair(start + 3, ((seconds / 60) | 0) % 60);
-  codes[start + 5] = COLON;
-  putPair(start + 6, seconds % 60);
+/** Writes that text as bytes, at most `LONGEST_TIMESTAMP` of them, and gives where they end. */
+export function putTimestamp(
+  bytes: Uint8Array,
+  start: number,
+  epochSeconds: number,
+  nanos: number,
+  isInstant: boolean,
+): number {
+  const days = Math.floor(epochSeconds / SECONDS_PER_DAY);
+  const dateEnd = putDate(bytes, start, days);
+  bytes[dateEnd] = LETTER_T;
+  let end = putClock(bytes, dateEnd + 1, (epochSeconds - days * SECONDS_PER_DAY) | 0, nanos);
+  if (isInstant) bytes[end++] = LETTER_Z;
+  return end;
+}
+
+function putClock(bytes: Uint8Array, start: number, seconds: number, nanos: number): number {
+  putPair(bytes, start, (seconds / 3600) | 0);
+  bytes[start + 2] = COLON;
+  putPair(bytes, start + 3, ((seconds / 60) | 0) % 60);
+  bytes[start + 5] = COLON;
+  putPair(bytes, start + 6, seconds % 60);
   let end = start + 8;
-  if (nanos > 0) codes[end++] = POINT;
+  if (nanos > 0) bytes[end++] = POINT;
   for (let rest = nanos | 0, unit = 1e8; rest > 0; unit = (unit / 10) | 0) {
     const digit = (rest / unit) | 0;
-    codes[end++] = ZERO + digit;
+    bytes[end++] = ZERO + digit;
     rest -= digit * unit;
   }
-  if (isInstant) codes[end++] = 90; // Z
-  const text = OF_LENGTH[end] as number[];
-  for (let index = 0; index < end; index++) text[index] = codes[index] as number;
-  return String.fromCharCode(...text);
+  return end;
 }
 
-function putPair(at: number, value: number): void {
+function putPair(bytes: Uint8Array, at: number, value: number): void {
   const tens = (value / 10) | 0;
-  codes[at] = ZERO + tens;
-  codes[at + 1] = ZERO + value - tens * 10;
+  bytes[at] = ZERO + tens;
+  bytes[at + 1] = ZERO + value - tens * 10;
+}
+
+/** One flat string, because one joined from parts is joined again by whoever reads it. */
+function scratchText(length: number): string {
+  const codes = CODES_OF_LENGTH[length] as number[];
+  for (let index = 0; index < length; index++) codes[index] = scratch[index] as number;
+  return String.fromCharCode(...codes);
 }
 
 /**

@@ -1,4 +1,5 @@
 import { pipeline } from 'node:stream/promises';
+import { ByteWriter, jsonEncoder } from '@rowline/core';
 import { jdbcSink } from '@rowline/jdbcsink';
 import { jdbcSource } from '@rowline/jdbcsource';
 import { createTestDatabase, hasServer } from '@rowline/testkit/servers';
@@ -42,6 +43,7 @@ const TEXTS = {
   ],
   bytea: ['', '\\x005c0a'],
   json: ['null', '"a"', '{"n":9007199254740993}', '[1.50]'],
+  jsonb: ['null', '{"a":\n"b\\n"}'],
   'int4[]': ['{}', '{{1,NULL},{3,4}}', '[0:1]={1,2}'],
   'text[]': ['{"NULL",NULL,"a\\"b\\\\",""}'],
   'numeric[]': ['{0.12345678901234567891}'],
@@ -88,6 +90,19 @@ describe.skipIf(!hasServer('postgres'))('PostgreSQL values', () => {
       await fill(table, type, TEXTS[type]);
       await db.query(`CREATE TABLE ${table}_to (LIKE ${table} INCLUDING ALL)`);
       const source = jdbcSource({ ...login, query: `SELECT * FROM ${table}` });
+      for await (const data of source.rowSets()) {
+        const [out, writeNextCell] = [new ByteWriter(), data.jsonCells()];
+        const plain = data
+          .rows()
+          .flatMap((row) =>
+            row.map((cell, at) => (cell === null ? 'null' : jsonEncoder(data.columns[at].type)(cell))),
+          );
+        const printed = plain.map(() => {
+          writeNextCell(out);
+          return out.take().toString();
+        });
+        expect(printed).toEqual(plain);
+      }
       const decoded = async function* () {
         yield* source;
       };

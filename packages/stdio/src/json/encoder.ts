@@ -40,17 +40,23 @@ function objectEncoder(before: string, after: string): (data: RowSet) => Buffer 
   );
   return (data) => {
     const fields = planOf(data);
-    const rows = data.rows();
+    const writeNextCell = data.jsonCells?.();
+    const rows = writeNextCell ? [] : data.rows();
     out.length = 0;
     let row = 0;
     let index = 0;
     try {
-      for (; row < rows.length; row++) {
-        const cells = rows[row] as Row;
+      for (; row < data.length; row++) {
+        const cells = writeNextCell ? undefined : (rows[row] as Row);
         out.utf8(before);
         const start = out.length;
-        for (index = 0; index < fields.length; index++)
-          writeField(fields[index] as FieldPlan, cells[index], out);
+        for (index = 0; index < fields.length; index++) {
+          const field = fields[index] as FieldPlan;
+          if (cells && cells[index] === undefined) continue;
+          writeLead(field, out);
+          if (writeNextCell) writeNextCell(out);
+          else writeCell(field, cells?.[index], out);
+        }
         // The brace takes the place of the first field's comma.
         if (out.length === start) out.claim(1);
         out.bytes[start] = OPEN_BRACE;
@@ -64,16 +70,14 @@ function objectEncoder(before: string, after: string): (data: RowSet) => Buffer 
   };
 }
 
-function writeField(
-  { lead, leadBytes, quotesStrings, encode }: FieldPlan,
-  cell: Value,
-  out: ByteWriter,
-): void {
-  if (cell === undefined) return;
+function writeLead({ lead, leadBytes }: FieldPlan, out: ByteWriter): void {
   const start = out.claim(lead.length * 4);
   const { view } = out;
   for (let word = 0; word < lead.length; word++) view.setInt32(start + word * 4, lead[word] as number, true);
   out.length = start + leadBytes;
+}
+
+function writeCell({ quotesStrings, encode }: FieldPlan, cell: Value, out: ByteWriter): void {
   if (quotesStrings && typeof cell === 'string' && writePlainString(cell, out)) return;
   out.utf8(cell === null ? 'null' : encode(cell));
 }

@@ -1,4 +1,12 @@
-import { ByteWriter, type Column, type Row, type RowSet, type Value, type WireRows } from '@rowline/core';
+import {
+  ByteWriter,
+  type Column,
+  jsonEncoder,
+  type Row,
+  type RowSet,
+  type Value,
+  type WireRows,
+} from '@rowline/core';
 import { type Codec, Input } from './codec';
 
 // In binary COPY, a row is its count of fields (16 bits), then for each a length (32 bits, -1 for NULL) and
@@ -49,6 +57,29 @@ export class BinaryRows implements RowSet {
       rows[index] = row;
     }
     return rows;
+  }
+
+  jsonCells(): (out: ByteWriter) => void {
+    const { codecs, columns } = this.#layout;
+    const encoders = columns.map((column) => jsonEncoder(column.type));
+    const input = new Input(this.wire.data);
+    let at = 2;
+    let column = 0;
+    return (out) => {
+      const codec = codecs[column] as Codec;
+      const size = input.view.getInt32(at);
+      const start = at + 4;
+      const mark = out.length;
+      at = start + Math.max(size, 0);
+      if (size < 0) out.utf8('null');
+      else if (!codec.printJson?.(input, start, at, out)) {
+        out.length = mark;
+        out.utf8((encoders[column] as (cell: Value) => string)(codec.decode(input, start, at)));
+      }
+      if (++column < codecs.length) return;
+      column = 0;
+      at += 2;
+    };
   }
 
   slice(start: number, end: number): RowSet {

@@ -1,4 +1,5 @@
-import { type Codec, outOfRange } from './codec';
+import { ByteWriter } from '@rowline/core';
+import { type Codec, type Input, outOfRange } from './codec';
 
 // A numeric is four 16-bit fields (digit count, weight of the first digit, sign, scale), then its digits
 // in base 10,000.
@@ -12,33 +13,49 @@ const SPECIAL_TEXTS = new Map([...SPECIAL_SIGNS].map(([text, sign]) => [sign, te
 const MOST_SCALE = 16_383;
 const MOST_WEIGHT = 32_767;
 
-const groups: string[] = new Array(10_000);
+const ZERO = 0x30;
+const scratch = new ByteWriter();
 
-function fourDigits(value: number): string {
-  groups[value] ??= `${value}`.padStart(4, '0');
-  return groups[value];
+/** Writes a finite value in plain notation. For any other, gives false. */
+function print({ view }: Input, start: number, _end: number, out: ByteWriter): boolean {
+  const count = view.getUint16(start);
+  const weight = count === 0 ? -1 : view.getInt16(start + 2);
+  const sign = view.getUint16(start + 4);
+  const scale = view.getUint16(start + 6);
+  if (sign > NEGATIVE) return false;
+  // Room for a sign, a zero, a point, and the padding of the last group.
+  let at = out.claim(Math.max(weight + 1, 0) * 4 + scale + 6);
+  const { bytes } = out;
+  if (sign === NEGATIVE) bytes[at++] = 0x2d;
+  if (weight < 0) bytes[at++] = ZERO;
+  for (let index = 0; index <= weight; index++) {
+    const group = index < count ? view.getUint16(start + 8 + index * 2) : 0;
+    const digits = index > 0 || group > 999 ? 4 : 1 + Number(group > 9) + Number(group > 99);
+    putDigits(bytes, at, digits, group);
+    at += digits;
+  }
+  if (scale > 0) bytes[at++] = 0x2e;
+  for (let index = weight + 1, done = 0; done < scale; index++, done += 4) {
+    putDigits(bytes, at + done, 4, index >= 0 && index < count ? view.getUint16(start + 8 + index * 2) : 0);
+  }
+  out.length = at + scale;
+  return true;
+}
+
+function putDigits(bytes: Buffer, start: number, digits: number, value: number): void {
+  for (let at = start + digits - 1, rest = value; at >= start; at--, rest = (rest / 10) | 0)
+    bytes[at] = ZERO + (rest % 10);
 }
 
 export const numeric: Codec = {
   name: 'numeric',
   oid: 1700,
+  printJson: print,
 
-  decode: ({ view }, start) => {
-    const count = view.getUint16(start);
-    const weight = view.getInt16(start + 2);
-    const sign = view.getUint16(start + 4);
-    const scale = view.getUint16(start + 6);
-    if (sign > NEGATIVE) return SPECIAL_TEXTS.get(sign);
-    let text = weight < 0 || count === 0 ? '0' : `${view.getUint16(start + 8)}`;
-    for (let index = 1; index <= weight; index++) {
-      text += fourDigits(index < count ? view.getUint16(start + 8 + index * 2) : 0);
-    }
-    if (scale > 0) text += '.';
-    for (let index = weight + 1, left = scale; left > 0; index++, left -= 4) {
-      const digits = fourDigits(index >= 0 && index < count ? view.getUint16(start + 8 + index * 2) : 0);
-      text += left >= 4 ? digits : digits.slice(0, left);
-    }
-    return sign === NEGATIVE ? `-${text}` : text;
+  decode: (input, start, end) => {
+    scratch.length = 0;
+    if (!print(input, start, end, scratch)) return SPECIAL_TEXTS.get(input.view.getUint16(start + 4));
+    return scratch.bytes.toString('latin1', 0, scratch.length);
   },
 
   encode: (cell, out) => {

@@ -30,9 +30,13 @@ export interface Codec {
   /** The type of that name. */
   readonly oid: number;
   decode(input: Input, start: number, end: number): Value;
+  /** Writes the JSON form of an ordinary value without making a string. For any other, gives false. */
+  printJson?(input: Input, start: number, end: number, out: ByteWriter): boolean;
   /** Writes the value without its length. */
   encode?(cell: Value, out: ByteWriter): void;
 }
+
+export const QUOTE = 0x22;
 
 export function outOfRange(cell: Value, typeName: string): never {
   throw badValue(`${quoted(`${cell}`)} is outside the range of ${typeName}`);

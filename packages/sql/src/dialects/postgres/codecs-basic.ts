@@ -1,6 +1,8 @@
 import { type ColumnType, shortestFloat32, type Value } from '@rowline/core';
-import { type Codec, readInt64, writeInt64 } from './codec';
+import { type Codec, QUOTE, readInt64, writeInt64 } from './codec';
 import { arrayText } from './text-form';
+
+const BACKSLASH = 0x5c;
 
 export const bool: Codec = {
   name: 'bool',
@@ -62,15 +64,32 @@ export const text: Codec = {
   oid: 25,
   decode: (input, start, end) => input.text(start, end),
   encode: (cell, out) => out.utf8(cell as string),
+  printJson: ({ bytes }, start, end, out) => {
+    let to = out.claim(end - start + 2);
+    const target = out.bytes;
+    target[to++] = QUOTE;
+    for (let at = start; at < end; at++) {
+      const byte = bytes[at] as number;
+      if (byte < 0x20 || byte === QUOTE || byte === BACKSLASH) return false;
+      target[to++] = byte;
+    }
+    target[to] = QUOTE;
+    return true;
+  },
 };
 
-export const json: Codec = { ...text, name: 'json', oid: 114 };
+export const json: Codec = { ...text, name: 'json', oid: 114, printJson: undefined };
 
 /** Text after a version byte. */
 export const jsonb: Codec = {
   name: 'jsonb',
   oid: 3802,
   decode: (input, start, end) => input.text(start + 1, end),
+  // The server prints it on one line.
+  printJson: ({ bytes }, start, end, out) => {
+    out.copy(bytes.subarray(start + 1, end));
+    return true;
+  },
   encode: (cell, out) => {
     out.byte(1);
     out.utf8(cell as string);

@@ -3,13 +3,15 @@ import {
   formatDate,
   formatTime,
   formatTimestamp,
+  LONGEST_TIMESTAMP,
   type ParsedTime,
   parseTime,
   parseTimestamp,
+  putTimestamp,
   SECONDS_PER_DAY,
   type Value,
 } from '@rowline/core';
-import { type Codec, type Input, outOfRange, readInt64, writeInt64 } from './codec';
+import { type Codec, type Input, outOfRange, QUOTE, readInt64, writeInt64 } from './codec';
 
 /** PostgreSQL counts from 2000-01-01, and gives the extremes of each integer to the infinities. */
 const EPOCH_DAYS = 10_957;
@@ -32,9 +34,7 @@ function writeMicros(seconds: number, nanos: number, out: ByteWriter): void {
 function readTimestamp(input: Input, start: number, isInstant: boolean): string {
   const count = readInt64(input, start);
   if (typeof count === 'number') {
-    let seconds = Math.floor(count / 1e6);
-    // Far from 2000, the division can round up to the next second.
-    if (seconds * 1e6 > count) seconds--;
+    const seconds = Math.floor(count / 1e6);
     return formatTimestamp(seconds + EPOCH_SECONDS, ((count - seconds * 1e6) * 1000) | 0, isInstant);
   }
   if (count === MAX_INT64 || count === -MAX_INT64 - 1n) return count > 0 ? 'infinity' : '-infinity';
@@ -44,6 +44,24 @@ function readTimestamp(input: Input, start: number, isInstant: boolean): string 
     Number(micros) * 1000,
     isInstant,
   );
+}
+
+function printTimestamp(input: Input, start: number, out: ByteWriter, isInstant: boolean): boolean {
+  const count = readInt64(input, start);
+  if (typeof count !== 'number') return false;
+  const seconds = Math.floor(count / 1e6);
+  const at = out.claim(LONGEST_TIMESTAMP + 2);
+  const end = putTimestamp(
+    out.bytes,
+    at + 1,
+    seconds + EPOCH_SECONDS,
+    ((count - seconds * 1e6) * 1000) | 0,
+    isInstant,
+  );
+  out.bytes[at] = QUOTE;
+  out.bytes[end] = QUOTE;
+  out.length = end + 1;
+  return true;
 }
 
 function writeTimestamp(cell: Value, out: ByteWriter): void {
@@ -60,6 +78,7 @@ export const timestamp: Codec = {
   name: 'timestamp',
   oid: 1114,
   decode: (input, start) => readTimestamp(input, start, false),
+  printJson: (input, start, _end, out) => printTimestamp(input, start, out, false),
   encode: writeTimestamp,
 };
 
@@ -67,6 +86,7 @@ export const timestamptz: Codec = {
   name: 'timestamptz',
   oid: 1184,
   decode: (input, start) => readTimestamp(input, start, true),
+  printJson: (input, start, _end, out) => printTimestamp(input, start, out, true),
   encode: writeTimestamp,
 };
 
