@@ -30,3 +30,6 @@ overrides:
 ignoredBuiltDependencies:
   - esbuild
   - oracledb
+
+# So that the demo and the tests run on a fresh clone.
+verifyDepsBeforeRun: install

@@ -20,7 +20,7 @@ function pnpm(...args) {
 const folder = join(process.env.INIT_CWD, 'vendor');
 console.log(`Building and packing ${names.join(', ')}...`);
 pnpm('run', 'build', ...names.map((name) => `--filter=@rowline/${name}`));
-pnpm(...names.map((name) => `--filter-prod=@rowline/${name}...`), 'pack', '--pack-destination', folder);
+pnpm(...names.map((name) => `--filter-prod=@rowline/${name}...`), 'pack', '--out', join(folder, '%s.tgz'));
 console.log(
   `Packed into ${folder}. Now run, adding your database's driver:\n  npm install ./vendor/rowline-*.tgz`,
 );
