@@ -8,11 +8,15 @@ import {
   type RowSet,
   recordJson,
   rowSet,
+  sizeOf,
   type Transform,
   toRecords,
   type Value,
 } from '@rowline/core';
 import { type Output, retype } from './retype';
+
+/** Queued rows of separate values cost the heap several times their size. */
+const HEAP_FACTOR = 3;
 
 /** A record to write, several, or `null` for none. */
 export type TransformResult = object | readonly object[] | null;
@@ -44,7 +48,8 @@ export function transform(change: TransformFunction): Transform {
       const output = retype({ columns: data.columns, rows, records }, outputs);
       if (JSON.stringify(output.columns) !== JSON.stringify(lastColumns)) lastColumns = output.columns;
       const places = data.locate ? outputs.map(({ origin }) => data.locate?.(origin) as string) : undefined;
-      return { ...batch, rejects, data: located(rowSet(lastColumns, output.rows), places) };
+      const bytes = sizeOf(output.rows) * HEAP_FACTOR;
+      return { ...batch, rejects, data: located(rowSet(lastColumns, output.rows, bytes), places) };
     },
   };
 }
