@@ -58,17 +58,18 @@ function dagFor(sourceUrl, reader, targetUrl, writer) {
   return { jobContext: { otherProperties: { reader, writer } }, dag: TABLES.flatMap(branch) };
 }
 
-/** Waits until every table's checkpoint has moved: a job that stalls after a fault fails here. */
-async function progress(target, job, after) {
-  const revisions = () =>
-    target.rows('SELECT revision FROM rowline_checkpoints').then(
-      (rows) => rows.flat(),
-      () => [],
+/** Waits for a newer row of every table than the source has now, so a job that stalls or lags fails here. */
+async function progress(source, target, job, after) {
+  const highest = async (database) => {
+    const [ids] = await database.rows(
+      `SELECT ${TABLES.map(({ name }) => `(SELECT max(id) FROM ${name}) AS ${name}`)}`,
     );
-  const before = await revisions();
+    return ids.map(Number);
+  };
+  const before = await highest(source);
   const moved = async () => {
     job.expectAlive();
-    return (await revisions()).filter((revision) => !before.includes(revision)).length === TABLES.length;
+    return (await highest(target)).every((id, index) => id > before[index]);
   };
   await vi.waitUntil(moved, { timeout: 90_000, interval: 30 }).catch((cause) => {
     throw new Error(`no progress after ${after}:\n${job.current.stderr.slice(-3000)}`, { cause });
@@ -105,12 +106,12 @@ export function faultTest(kind) {
 
     const below = seeded(`${SEED}/${kind}`);
     const dealt = {};
-    await progress(target, job, 'the start');
+    await progress(source, target, job, 'the start');
     for (const [index, { name, deal }] of schedule(kinds, FAULTS_EACH, below).entries()) {
       await sleep(below(60));
       await deal({ job, server, toSource, toTarget, below });
       dealt[name] = (dealt[name] ?? 0) + 1;
-      await progress(target, job, `fault ${index + 1}, ${name}`);
+      await progress(source, target, job, `fault ${index + 1}, ${name}`);
     }
 
     const transactions = await stopWriters();

@@ -12,7 +12,7 @@ const TYPES = {
 /** Each is copied to a table of its own name. The INSERT targets have no key, so nothing hides a repeat. */
 export const TABLES = [
   { name: 'by_id', watermark: 'id', sink: {} },
-  { name: 'by_time', watermark: 'at', sink: { batchSize: 3 } },
+  { name: 'by_time', watermark: 'at', sink: { batchSize: 25 } },
   { name: 'updated', watermark: 'at', sink: { writeMode: 'UPSERT', upsertKeyColumns: 'id' } },
 ];
 
@@ -25,6 +25,7 @@ export async function createTables(source, target) {
     await target.query(
       `CREATE TABLE ${name} (id bigint ${sink.writeMode ? 'PRIMARY KEY' : ''}, at ${instant}, v int)`,
     );
+    if (!sink.writeMode) await target.query(`CREATE INDEX ${name}_id ON ${name} (id)`);
   }
 }
 
@@ -36,7 +37,8 @@ export function startWriters(source, seed) {
   let lastKey = 0;
 
   async function transact(session, keys, below) {
-    const values = () => Array.from({ length: 1 + below(8) }, () => `(${below(1e6)})`);
+    // The rows of one statement tie on their time, now and then in a group larger than a batch.
+    const values = () => Array.from({ length: below(25) === 0 ? 60 : 1 + below(4) }, () => `(${below(1e6)})`);
     // Only recent rows are updated, so that a later update cannot mend one that was lost.
     const [key, recent] = [++lastKey, keys.at(-1 - below(3))];
     await session.query('BEGIN');

@@ -1,6 +1,8 @@
+import { warningsOnly } from '@rowline/core';
 import { jdbcSink } from '@rowline/jdbcsink';
 import { jdbcSource } from '@rowline/jdbcsource';
 import { pipe, runJob, startJob } from '@rowline/runner';
+import { openDatabase } from '@rowline/sql';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { pair, setting } from '../../packages/runner/test/support/memory';
 import { census, following, inTheClear, login, onEachServer, proxyTo, series, untilRows } from './support';
@@ -71,6 +73,19 @@ onEachServer((databases) => {
     const [flow] = (await job).flows;
     expect(flow).toMatchObject(outcome);
     expect(await census(target, table)).toEqual([flow.written, flow.written]);
+  });
+
+  test('a call straight after one that was cut is also worth trying again', async () => {
+    const { source } = databases;
+    const proxy = await proxyTo(source);
+    const database = await openDatabase({ ...login(source), jdbcUrl: source.jdbcUrlVia(proxy) });
+    const session = await database.connect({ log: warningsOnly, signal: new AbortController().signal });
+    const tidyingUp = session.run(async (connection) => {
+      const call = connection.query('SELECT 1');
+      proxy.cut();
+      await call.finally(() => connection.query('SELECT 2'));
+    });
+    await expect(tidyingUp).rejects.toMatchObject({ kind: 'transient' });
   });
 
   test('a signal ends a streaming job whose servers have gone silent in mid-write', async () => {
