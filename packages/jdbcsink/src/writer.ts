@@ -4,6 +4,7 @@ import {
   messageOf,
   type NodeContext,
   quoted,
+  RowlineError,
   type SinkWriter,
   type StateRequest,
   type TargetState,
@@ -138,8 +139,12 @@ export class TableSinkWriter implements SinkWriter {
         const outcome = await this.#transact(link, batches, options, isolates);
         if (outcome instanceof LostCommit) return outcome;
         if (outcome === 'stale') {
-          await link.reload();
-          continue;
+          if (await link.reload()) continue;
+          throw new RowlineError(
+            'transient',
+            'TABLE_CHANGING',
+            'the columns of the target table are being changed',
+          );
         }
         this.#expectsBadRows = outcome.rejected > refusedEarly;
         // A failure that no single row causes is a key that came twice.

@@ -35,10 +35,14 @@ async function shapeOf(
   settings: SourceSettings,
   onColumns?: (columns: PollShape['columns']) => void,
 ): Promise<PollShape> {
-  const query = new WatermarkQuery(settings.query, session.dialect.syntax.lexicon);
+  const query = new WatermarkQuery(
+    settings.query,
+    session.dialect.syntax.lexicon,
+    settings.lookback !== undefined,
+  );
   const columns = await describeStreaming(session, query);
   onColumns?.(columns);
-  return pollShape(session, columns, query.orderBy, settings);
+  return pollShape(session, columns, query, settings);
 }
 
 export async function positionAfter(

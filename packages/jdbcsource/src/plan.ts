@@ -55,7 +55,11 @@ function streamingParts(
   settings: SourceSettings,
   shares: readonly Share[],
 ): SourcePart[] {
-  const query = new WatermarkQuery(settings.query, database.dialect.syntax.lexicon);
+  const query = new WatermarkQuery(
+    settings.query,
+    database.dialect.syntax.lexicon,
+    settings.lookback !== undefined,
+  );
   return shares.map((share) => ({
     id: idOf(share),
     async *read(context: NodeContext, request: ReadRequest): AsyncGenerator<Batch> {

@@ -1,10 +1,11 @@
 import { type Column, isTemporal, quoted } from '@rowline/core';
-import type { ResultColumn, Session, Table, TableName } from '@rowline/sql';
+import { findByName, type ResultColumn, type Session, type Table, type TableName } from '@rowline/sql';
 import { orderItems, reference } from './derived-query';
 import { DURATION, type SourceSettings } from './options';
 import { badOption, refuseRepeatedNames, resultColumn } from './result-columns';
 import { isMeasurable, ticksOf } from './scale';
 import type { RowIdentity } from './seen-rows';
+import type { WatermarkQuery } from './watermark-query';
 
 /** What a streaming query's columns, and the tables behind them, mean for polling it. */
 export interface PollShape {
@@ -32,7 +33,7 @@ const MOST_SORT_COLUMNS = 8;
 export async function pollShape(
   session: Session,
   columns: readonly ResultColumn[],
-  orderBy: string,
+  query: WatermarkQuery,
   settings: SourceSettings,
 ): Promise<PollShape> {
   refuseRepeatedNames(columns);
@@ -42,27 +43,39 @@ export async function pollShape(
     const message = `watermarkColumn ${quoted(watermark.name)} must be a number, date, timestamp or text`;
     throw badOption('watermarkColumn', 'BAD_WATERMARK', message);
   }
+  if (query.comparesAlternatives && watermark.origin) {
+    const message = `the query compares several columns with :watermark, and only ${quoted(watermark.name)} would be followed; select the greatest of them as one column, and make that the watermarkColumn`;
+    throw badOption('query', 'BAD_QUERY', message);
+  }
   const tables = new Map<string, Table | undefined>();
   for (const { origin } of columns) {
     if (origin && !tables.has(labelOf(origin.table)))
       tables.set(labelOf(origin.table), await session.table(origin.table));
   }
   const table = watermark.origin && tables.get(labelOf(watermark.origin.table));
-  const key =
-    settings.keyColumns?.map((name) => resultColumn(columns, name, 'keyColumns')) ?? keyOf(columns, tables);
+  const keys = new Map([...tables].map(([label, found]) => [label, keyOf(columns, label, found)]));
+  const known = [...keys.values()].flatMap((found) => found ?? []);
+  const given = settings.keyColumns?.map((name) => resultColumn(columns, name, 'keyColumns'));
+  const isWholeKey = given !== undefined || (keys.size > 0 && ![...keys.values()].includes(undefined));
+  // Part of a key will do, because rows that share an identity are counted. A view has none but its `id`.
+  const hasOwnKey = watermark.origin && keys.get(labelOf(watermark.origin.table));
+  const id = findByName(columns, 'id', true);
+  const key = given ?? (isWholeKey || hasOwnKey ? known : id && [id]);
   // An expression may be volatile, as now() is, so it does not help to identify a row if anything else can.
-  const stored = columns.filter((column) => column.origin);
-  const identifying = key ?? (stored.length > 0 ? stored : columns);
+  const fromTables = columns.filter((column) => column.origin);
+  const stored = fromTables.length > 0 ? fromTables : columns;
+  const identifying = key ?? stored;
 
   const isSortable = ({ type }: Column): boolean =>
     !['json', 'other', 'array'].includes(type.kind) && (syntax.isSortable?.(type) ?? true);
-  const wished = orderItems(orderBy, columns, syntax);
+  const wished = orderItems(query.orderBy, columns, syntax);
   const order = new Map<Column, string>([[watermark, '']]);
-  const isUnique = key?.length === 1 && key[0] === watermark;
+  const isUnique = isWholeKey && key?.length === 1 && key[0] === watermark;
   for (const { column, direction } of wished[0]?.column === watermark && !isUnique ? wished : []) {
     if (column && !order.has(column)) order.set(column, direction);
   }
-  for (const column of identifying.filter(isSortable).slice(0, MOST_SORT_COLUMNS)) {
+  const tieBreakers = isWholeKey ? identifying : [...new Set([...identifying, ...stored])];
+  for (const column of tieBreakers.filter(isSortable).slice(0, MOST_SORT_COLUMNS)) {
     if (!order.has(column)) order.set(column, '');
   }
   return {
@@ -80,20 +93,18 @@ function labelOf({ schema, name }: TableName): string {
   return JSON.stringify([schema, name]);
 }
 
-/** The columns of a key of each table in the result, if the result has one for each. */
+/** The columns of the result that show one of a table's keys. */
 function keyOf(
   columns: readonly ResultColumn[],
-  tables: ReadonlyMap<string, Table | undefined>,
+  label: string,
+  table: Table | undefined,
 ): ResultColumn[] | undefined {
-  const keys = [...tables].map(([label, table]) => {
-    const shown = (name: string): ResultColumn[] =>
-      columns.filter(({ origin }) => origin?.column === name && labelOf(origin.table) === label);
-    const isUsable = (name: string): boolean =>
-      shown(name).length > 0 &&
-      table?.columns.some((column) => column.name === name && !column.nullable) === true;
-    return table?.uniqueKeys.find((names) => names.every(isUsable))?.flatMap(shown);
-  });
-  return keys.length > 0 && keys.every((key) => key !== undefined) ? keys.flat() : undefined;
+  const shown = (name: string): ResultColumn[] =>
+    columns.filter(({ origin }) => origin?.column === name && labelOf(origin.table) === label);
+  const isUsable = (name: string): boolean =>
+    shown(name).length > 0 &&
+    table?.columns.some((column) => column.name === name && !column.nullable) === true;
+  return table?.uniqueKeys.find((names) => names.every(isUsable))?.flatMap(shown);
 }
 
 function lookbackTicks(lookback: SourceSettings['lookback'], { name, type }: Column): bigint | undefined {

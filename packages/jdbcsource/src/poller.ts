@@ -17,7 +17,7 @@ import { recheck } from './recheck';
 import { SeenRows } from './seen-rows';
 import { type Share, shareCondition } from './share';
 import { waitForWriters } from './wait-for-writers';
-import { noteRewind, warnOfFuture } from './watermark-anomalies';
+import { type Lookout, noteFall, noteNewGeneration, warnOfFuture } from './watermark-anomalies';
 import type { WatermarkQuery } from './watermark-query';
 import { compare, WindowMover } from './window';
 
@@ -27,6 +27,7 @@ interface Setup {
   readonly shape: PollShape;
   readonly queries: PollQueries;
   readonly fence: Fence | undefined;
+  readonly lookout: Lookout;
 }
 
 export function describeStreaming(session: Session, query: WatermarkQuery): ReturnType<Session['describe']> {
@@ -47,6 +48,7 @@ export class Poller {
   readonly #request: ReadRequest;
   readonly #progress: Progress;
   #setup: Setup | undefined;
+  #hasReportedNulls = false;
 
   constructor(
     session: Session,
@@ -84,8 +86,7 @@ export class Poller {
     const progress = this.#progress;
     const { window } = progress;
     const highest = await queries.highest(window?.seen ? { from: window.from } : { after: window?.to });
-    if (window && highest === undefined) yield* this.#checkForRewind(setup);
-    else progress.fellTo = undefined;
+    yield* this.#checkForRewind(setup, highest !== undefined);
     // Even with no rows, a sink may want to make its table from the columns.
     if (isFirst && highest === undefined) yield rowSet(shape.columns, []);
 
@@ -106,7 +107,7 @@ export class Poller {
       yield* recheck(range, window.seen, this.#request.repeats);
     }
     if (!hasNewRows) return;
-    warnOfFuture(highest, shape.watermark, this.#context.log);
+    warnOfFuture(highest, setup.lookout);
     for await (const data of queries.rows({ after: window?.to, to: highest })) {
       if (data.length === 0) continue;
       progress.window = mover.after(data, progress.window);
@@ -114,23 +115,36 @@ export class Poller {
     }
   }
 
-  async *#checkForRewind({ shape, queries }: Setup): AsyncGenerator<RowSet> {
+  async *#checkForRewind(
+    { shape: { table }, lookout }: Setup,
+    hasRowsInWindow: boolean,
+  ): AsyncGenerator<RowSet> {
     const progress = this.#progress;
-    // A position that a user set may lie anywhere.
-    if (!progress.window?.seen) return;
-    const before = progress.fellTo;
-    noteRewind(progress, await queries.highest({}), shape.watermark, this.#settings, this.#context.log);
-    if (progress.fellTo !== before) yield NO_ROWS;
+    const { window, fellTo, generation: before } = progress;
+    const generation = table?.generation && (await this.#session.table(table))?.generation;
+    const isSameTable = generation !== undefined && generation === before;
+    // A position that a user set has no rows to go by, and may lie anywhere.
+    if (window?.seen && !hasRowsInWindow) await noteFall(progress, window, isSameTable, lookout);
+    else {
+      if (window?.seen && before && !isSameTable) await noteNewGeneration(window, window.seen, lookout);
+      progress.fellTo = undefined;
+      progress.generation = generation;
+    }
+    if (window && (progress.fellTo !== fellTo || progress.generation !== before)) yield NO_ROWS;
   }
 
-  #recheckNulls({ shape, queries }: Setup): AsyncGenerator<RowSet> {
+  async *#recheckNulls({ shape, queries }: Setup): AsyncGenerator<RowSet> {
     if (!this.#progress.nulls?.count) this.#progress.nulls = new SeenRows(shape.identity);
-    const range = {
-      label: 'whose watermark is NULL',
-      remedy: 'leave them out with nullWatermarks: SKIP',
-      read: () => queries.rowsWithNull(),
-    };
-    return recheck(range, this.#progress.nulls, this.#request.repeats);
+    const remedy = 'leave them out with nullWatermarks: SKIP';
+    const range = { label: 'whose watermark is NULL', remedy, read: () => queries.rowsWithNull() };
+    for await (const data of recheck(range, this.#progress.nulls, this.#request.repeats)) {
+      if (!this.#hasReportedNulls) {
+        const fact = `some rows have NULL in ${quoted(shape.watermark.name)}; each is delivered now, and again if it gets a value`;
+        this.#context.log.warn({}, `${fact}. To wait for that, ${remedy}`);
+      }
+      this.#hasReportedNulls = true;
+      yield data;
+    }
   }
 
   async #waitForLateCommits({ fence, queries }: Setup, highest: string): Promise<void> {
@@ -151,7 +165,7 @@ export class Poller {
     const columns = await describeStreaming(session, this.#query);
     const signature = JSON.stringify(columns);
     if (this.#setup?.signature === signature) return this.#setup;
-    const shape = await pollShape(session, columns, this.#query.orderBy, this.#settings);
+    const shape = await pollShape(session, columns, this.#query, this.#settings);
     const { watermark, table } = shape;
     const fence = await session.run(async (connection) =>
       dialect.fence?.(connection, { watermark, table, query }),
@@ -168,12 +182,9 @@ export class Poller {
     }
     const share = this.#share && shareCondition(dialect.syntax, columns, this.#share);
     const options = { batchRows: this.#request.batchRows, fetchSize };
-    this.#setup = {
-      signature,
-      shape,
-      fence,
-      queries: new PollQueries(session, this.#query, shape, share, options),
-    };
+    const queries = new PollQueries(session, this.#query, shape, share, options);
+    const lookout = { watermark, queries, onRewind: this.#settings.onRewind, log: this.#context.log };
+    this.#setup = { signature, shape, fence, queries, lookout };
     return this.#setup;
   }
 }

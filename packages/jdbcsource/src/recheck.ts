@@ -89,7 +89,9 @@ async function* recheckExactly(
     throw doubt(range, `${problem}. Select the table's primary key or set keyColumns, and ${range.remedy}`);
   }
   const unchanged = new Pool(remembered.filter((row) => !gone.has(row)));
-  const mayHaveChanged = seen.identity.isKey ? unchanged : new Pool(changed);
+  // With a key, a row may also change between the passes. But if keys are shared, only the first pass can tell.
+  const mayHaveChanged =
+    seen.identity.isKey && lookalikes.length === changed.length ? unchanged : new Pool(changed);
   seen.remove(gone);
   if (added === 0 && (changed.length === 0 || repeats !== 'wanted')) {
     if (gone.size > 0) yield rowSet([], []);

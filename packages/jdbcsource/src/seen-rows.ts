@@ -6,7 +6,7 @@ export const MOST_EXACT_ROWS = 10_000;
 /** The columns that tell one row from another. */
 export interface RowIdentity {
   readonly columns: readonly string[];
-  /** They are a key, so a row stays the same row when its other columns change. */
+  /** They are a key, or part of one, so a row stays the same row when its other columns change. */
   readonly isKey: boolean;
 }
 

@@ -110,6 +110,21 @@ for (const [kind, columns] of Object.entries(COLUMNS)) {
       await slow.close();
     });
 
+    test('an id that refers to another table waits for its writers', async () => {
+      const { table, slow, insert } = await setUp('id');
+      await db.query(`CREATE TABLE items (id int REFERENCES ${table})`);
+      await slow.query(insert);
+      await db.query(`${insert}; INSERT INTO items VALUES (2)`);
+      const source = poller(db, {
+        query: 'SELECT * FROM items WHERE id > :watermark',
+        watermarkColumn: 'id',
+      });
+      expect(await blockedUntil(source, () => slow.query('INSERT INTO items VALUES (1); COMMIT'))).toEqual([
+        1, 2,
+      ]);
+      await slow.close();
+    });
+
     test('an id read through a view waits for the table behind it', async () => {
       const { table, slow, insert } = await setUp('id');
       await db.query(`CREATE VIEW shown AS SELECT * FROM ${table}`);

@@ -106,8 +106,8 @@ for (const [kind, { series, second, now }] of Object.entries(FLAVOURS)) {
     });
 
     test('without a key, a change that could be a new row stops an inserting sink', async () => {
-      await db.query('CREATE TABLE keyless (id int, w int, v int); INSERT INTO keyless VALUES (1, 1, 1)');
-      const [unsure, told] = [on('keyless'), on('keyless', 'w', { keyColumns: 'id' })];
+      await db.query('CREATE TABLE keyless (n int, w int, v int); INSERT INTO keyless VALUES (1, 1, 1)');
+      const [unsure, told] = [on('keyless'), on('keyless', 'w', { keyColumns: 'n' })];
       await Promise.all([unsure.poll(), told.poll()]);
       await db.query('UPDATE keyless SET v = 2');
       await expect(unsure.poll()).rejects.toThrow(/cannot tell new rows from changed ones.*keyColumns/);
@@ -162,9 +162,46 @@ for (const [kind, { series, second, now }] of Object.entries(FLAVOURS)) {
       await db.query('DELETE FROM rewound WHERE id = 500');
       expect(await source.ids()).toEqual([]);
       expect(source.log.lines.join('\n')).toMatch(/warn: the highest "id" in the source is "499"/);
-      await db.query('DELETE FROM rewound; INSERT INTO rewound VALUES (1), (2), (3)');
+      await db.query('TRUNCATE rewound; INSERT INTO rewound VALUES (1), (2), (3)');
       await expect(source.poll()).rejects.toThrow(/gone back.*rowline state reset/);
     });
+
+    test('a change to the newest row of a join or a view is no new row', async () => {
+      await db.query(`CREATE TABLE sale (id int PRIMARY KEY, buyer int, state int); CREATE TABLE buyer (n int PRIMARY KEY, name varchar(5));
+        INSERT INTO sale VALUES (1, 1, 1); INSERT INTO buyer VALUES (1, 'a'); CREATE VIEW sales AS SELECT * FROM sale`);
+      const query =
+        'SELECT s.id, s.state, b.name FROM sale s JOIN buyer b ON b.n = s.buyer WHERE s.id > :watermark';
+      const sources = [on('', 'id', { query }), on('sales', 'id')];
+      for (const source of sources) await source.poll();
+      await db.query('UPDATE sale SET state = 2; INSERT INTO sale VALUES (2, 1, 1)');
+      for (const source of sources) expect(await source.ids()).toEqual([2]);
+    });
+
+    test('refuses to follow one of several compared columns', async () => {
+      await db.query('CREATE TABLE either (a int, b int); INSERT INTO either VALUES (1, 2)');
+      const query = 'SELECT a, GREATEST(a, b) AS id FROM either WHERE a > :watermark OR b > :watermark';
+      await expect(on('', 'a', { query }).poll()).rejects.toThrow(/compares several columns/);
+      expect(await on('', 'id', { query }).ids()).toEqual([2]);
+    });
+
+    test.runIf(kind === 'postgres')(
+      'tells a queue that was drained, and a rewrite, from a table that started again',
+      async () => {
+        await db.query(
+          `CREATE TABLE queue (id serial PRIMARY KEY, v int); INSERT INTO queue (v) SELECT 1 FROM ${series(20)}`,
+        );
+        const source = on('queue', 'id');
+        await source.poll();
+        await db.query('VACUUM FULL queue');
+        await source.poll();
+        await db.query('DELETE FROM queue WHERE id <> 7');
+        await source.poll();
+        await db.query('INSERT INTO queue (v) VALUES (1)');
+        expect(await source.ids()).toEqual([21]);
+        await db.query(`TRUNCATE queue RESTART IDENTITY; INSERT INTO queue (v) SELECT 2 FROM ${series(30)}`);
+        await expect(source.poll()).rejects.toThrow(/truncated or replaced/);
+      },
+    );
 
     test('a row dated in the future is reported', async () => {
       await db.query("CREATE TABLE ahead (id int, w date); INSERT INTO ahead VALUES (1, '9999-12-31')");

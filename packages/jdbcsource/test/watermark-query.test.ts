@@ -50,10 +50,25 @@ test.each([
 });
 
 test.each([
-  'SELECT a FROM t WHERE a > :watermark AND ROWNUM <= 9',
-  'SELECT a FROM t WHERE a > :watermark LIMIT 9 OFFSET 1',
-])('refuses %s', (sql) => {
-  expect(() => new WatermarkQuery(sql, OTHERS)).toThrow(/ROWNUM|OFFSET/);
+  ['SELECT a FROM t WHERE a > :watermark AND ROWNUM <= 9', /ROWNUM/],
+  ['SELECT a FROM t WHERE a > :watermark LIMIT 9 OFFSET 1', /OFFSET/],
+  [
+    'WITH b AS (SELECT a FROM t WHERE (a > :watermark) ORDER BY a LIMIT 9) SELECT * FROM b',
+    /LIMIT of its own/,
+  ],
+  ['SELECT a FROM t WHERE a > :watermark AND a <= :watermark + 100', /only be a lower bound/],
+  ['SELECT a FROM t WHERE a BETWEEN :watermark AND :watermark + 100', /only be a lower bound/],
+  ["SELECT a FROM t WHERE a > :watermark - interval '5 minutes'", /set lookback/],
+  ['SELECT a FROM t WHERE a > DATEADD(minute, -5, :watermark)', /set lookback/],
+])('refuses %s, which could skip rows', (sql, message) => {
+  expect(() => new WatermarkQuery(sql, OTHERS)).toThrow(message);
+});
+
+test.each([
+  'SELECT a, (SELECT b FROM u LIMIT 1) FROM t WHERE a > COALESCE(:watermark, -1)',
+  'SELECT a FROM t WHERE b BETWEEN 1 AND 2 AND a - 1 > :watermark',
+])('accepts %s', (sql) => {
+  expect(new WatermarkQuery(sql, OTHERS).isPlain).toBe(true);
 });
 
 test('any text splits into tokens that join up again, and is a query or a clear refusal', () => {

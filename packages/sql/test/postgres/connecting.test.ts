@@ -73,6 +73,17 @@ describe.skipIf(!hasServer('postgres'))('connecting to PostgreSQL', () => {
     expect(JSON.stringify([error, error.stack, error.cause])).not.toContain('hunter2');
   });
 
+  test('a statement timeout does not end a read', async () => {
+    const source = jdbcSource({
+      jdbcUrl: url('options=-c+statement_timeout=200'),
+      credentials: db.credentials,
+      query: 'SELECT 1 AS n FROM pg_sleep(0.4)',
+    });
+    const records = [];
+    for await (const record of source) records.push(record);
+    expect(records).toEqual([{ n: 1 }]);
+  });
+
   test('a slow query is left alone, and a silent peer is noticed', async () => {
     const proxy = await startProxy(db);
     const session = await connect(url('connectTimeout=1', `${proxy.host}:${proxy.port}`), { silenceMs: 200 });

@@ -177,7 +177,10 @@ export class MysqlConnection implements Connection {
     return new Promise<Result>((resolve, reject) => {
       waiter = reject;
       this.#waiting.add(reject);
-      begin(resolve, reject);
+      // The driver tells only the command in hand that the link has died, and refuses the next in other words.
+      begin(resolve, (error: Error & { fatal?: boolean }) =>
+        error.fatal ? this.#fail(error) : reject(error),
+      );
     }).finally(() => this.#waiting.delete(waiter));
   }
 

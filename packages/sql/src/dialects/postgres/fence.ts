@@ -1,6 +1,6 @@
 import { quoted, sleep } from '@rowline/core';
 import type { Barrier, Fence, FenceRequest } from '../../dialect';
-import { displayName } from '../../table';
+import { displayName, type TableColumn } from '../../table';
 import { COLUMN_SEQUENCES, type PostgresTable } from './catalogue';
 import type { PostgresConnection } from './connection';
 import { READER_LOCK } from './read';
@@ -25,8 +25,12 @@ export async function fence(
   }
   const column = table?.columns.find(({ name }) => name === watermark.origin?.column);
   const isNumber = watermark.type.kind === 'integer' || watermark.type.kind === 'decimal';
-  // A number with a default that is not a sequence is likely to be the clock.
-  const isId = isNumber && table && column && (table.isView || column.identity || !column.hasDefault);
+  // A number that a trigger sets, or a default other than a sequence, is likely to be the clock.
+  const isId =
+    isNumber &&
+    table &&
+    column &&
+    (table.isView || column.identity || !(column.hasDefault || table.hasSideEffects));
   if (!isId) {
     return {
       guarantee: 'each poll waits for the transactions that are open in the database',
@@ -46,7 +50,7 @@ export async function fence(
   const caveat = sequence
     ? `, but ${sequence} has a CACHE above 1 and gives ids out of order; set lookback`
     : '';
-  const condition = writersOf(oid, column.identity === undefined);
+  const condition = writersOf(oid, column);
   return {
     guarantee: `each poll waits for the transactions that are writing to ${displayName(table)}${caveat}`,
     raise: () => barrier(connection, condition),
@@ -66,18 +70,21 @@ const OPEN_TRANSACTIONS = `CASE WHEN l.pid IS NULL THEN l.database = ${THIS_DATA
       UNION ALL SELECT pid FROM pg_stat_progress_create_index) END`;
 
 /** Holders of a write lock on the table, on its partitions, chunks or base tables, or on their sequences. */
-function writersOf(oid: string, mayUseAnySequence: boolean): string {
+function writersOf(oid: string, { name, identity }: TableColumn): string {
+  // An id that the table does not make itself comes from the table that it refers to, or from a free sequence.
   const unattached = `UNION ALL SELECT seqrelid FROM pg_sequence WHERE seqrelid NOT IN (SELECT seq FROM ${COLUMN_SEQUENCES} s)`;
   return `l.locktype = 'relation' AND l.database = ${THIS_DATABASE} AND l.mode = 'RowExclusiveLock' AND l.relation IN (
     WITH RECURSIVE tables(oid) AS (
       SELECT ${oid}::oid
+      UNION SELECT confrelid FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
+        WHERE conrelid = ${oid} AND contype = 'f' AND attname = ${quoteText(name)}
       UNION SELECT part.oid FROM tables t, LATERAL (
         SELECT inhrelid AS oid FROM pg_inherits WHERE inhparent = t.oid
         UNION ALL SELECT d.refobjid FROM pg_rewrite r JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass
           AND d.objid = r.oid AND d.refclassid = 'pg_class'::regclass WHERE r.ev_class = t.oid) part)
     SELECT oid FROM tables
     UNION ALL SELECT seq FROM ${COLUMN_SEQUENCES} s WHERE rel IN (SELECT oid FROM tables)
-    ${mayUseAnySequence ? unattached : ''})`;
+    ${identity ? '' : unattached})`;
 }
 
 interface Writer {

@@ -12,9 +12,11 @@ import { type PostgresType, resolveType } from './types';
 export const READER_LOCK: readonly [number, number] = [0x726f776c, 0x72656164];
 
 // Set for each transaction, since a pooler may give the next one to another session. They fix the text of
-// types that have no codec, and leave alone the zone and date order that the user's SQL runs under.
+// types that have no codec, and leave alone the zone and date order that the user's SQL runs under. A
+// statement timeout would count the time that the COPY waits for a slow sink.
 const READER_SETUP = `SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3;
-  SET LOCAL bytea_output = hex; SELECT pg_advisory_xact_lock_shared(${READER_LOCK.join()})`;
+  SET LOCAL bytea_output = hex; SET LOCAL statement_timeout = 0;
+  SELECT pg_advisory_xact_lock_shared(${READER_LOCK.join()})`;
 
 export const reader: Reader<PostgresConnection> = {
   async describe(connection, sql) {
