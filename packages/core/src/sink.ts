@@ -32,8 +32,11 @@ export interface SinkInput {
 export interface SinkWriter {
   /** The columns that it updates rows by, where the target had to say. */
   readonly keyColumns?: readonly string[];
-  /** Encodes a batch ahead of its `write`, while the one before it is on the wire. Never throws. */
-  prepare?(batch: Batch): void;
+  /**
+   * Encodes a batch ahead of its `write`, while the one before it is on the wire. Gives roughly the memory
+   * that the result adds to the batch's own. Never throws.
+   */
+  prepare?(batch: Batch): number;
   /**
    * Writes the batches in one transaction. Whatever it throws, nothing was written, except for an error
    * of kind `unknown-outcome`. After one of kind `row`, write them singly to commit those before it.

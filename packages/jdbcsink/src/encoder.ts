@@ -13,6 +13,8 @@ export interface Statement {
 export interface EncodedBatch {
   readonly statements: readonly Statement[];
   readonly refusals: readonly Refusal[];
+  /** It shares the source's bytes. */
+  readonly isPassedThrough?: boolean;
 }
 
 /** Turns batches into statements for one table, as it stood when one connection looked at it. */
@@ -90,7 +92,8 @@ export class TableEncoder {
     const { columns } = mapping;
     if (data.wire && mapping.isTransparent && !this.#separatesKeys) {
       const chunk = this.#writer.passThrough?.(columns, data.wire, data.length);
-      if (chunk !== undefined) return { statements: [{ columns, chunk }], refusals: [] };
+      if (chunk !== undefined)
+        return { statements: [{ columns, chunk }], refusals: [], isPassedThrough: true };
     }
     const converted = mapping.convert(data.rows());
     const encode = (rows: readonly Row[]): Statement[] =>

@@ -56,11 +56,12 @@ export class TableSinkWriter implements SinkWriter {
     return this.#link.encoder?.target.key.map((column) => column.name);
   }
 
-  prepare(batch: Batch): void {
+  prepare({ data }: Batch): number {
     try {
-      this.#link.encoder?.encode(batch.data);
+      return this.#link.encoder?.encode(data).isPassedThrough ? 0 : data.bytes;
     } catch {
       // `write` meets the same error, and can report it.
+      return 0;
     }
   }
 

@@ -34,7 +34,8 @@ export interface QueueOptions {
   readonly batchSize: number | undefined;
   readonly flushMs: number;
   readonly budget: Budget;
-  readonly onQueued: (batch: Batch) => void;
+  /** Gives the memory that it has added to the batch's. */
+  readonly onQueued: (batch: Batch) => number | undefined;
 }
 
 /** Gathers one reader's batches into transactions for one writer. Close it when done. */
@@ -128,14 +129,13 @@ export class BatchQueue {
     const positionBytes = position ? JSON.stringify(position).length : 0;
     const bytes = rejects.reduce(
       (total, { record, error }) => total + record.length + error.length,
-      BATCH_OVERHEAD_BYTES + positionBytes + data.bytes,
+      BATCH_OVERHEAD_BYTES + positionBytes + data.bytes + (this.#options.onQueued(batch) ?? 0),
     );
     group.batches.push(batch);
     group.rows += data.length;
     group.bytes += bytes;
     this.#rows += data.length;
     this.#bytes += bytes;
-    this.#options.onQueued(batch);
     this.#wakeWriter?.();
   }
 

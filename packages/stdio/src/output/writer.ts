@@ -32,11 +32,14 @@ export class StreamWriter implements SinkWriter {
     signal.addEventListener('abort', this.#onAbort);
   }
 
-  prepare({ data }: Batch): void {
+  prepare({ data }: Batch): number {
     try {
-      this.#prepared.set(data, this.#encoder.encode(data));
+      const encoded = this.#encoder.encode(data);
+      this.#prepared.set(data, encoded);
+      return encoded.length;
     } catch {
       // `write` meets the same fault, and reports it.
+      return 0;
     }
   }
 
