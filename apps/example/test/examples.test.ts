@@ -62,7 +62,7 @@ describe.skipIf(!hasServer('timescale') || !hasServer('postgres'))('given a URL'
     const { url, expectUntouched } = await usersDatabase('timescale');
     const running = start(url());
     running.child.stdout.on('data', (text) => text.includes('400 arrived') && running.child.kill('SIGINT'));
-    await expect(running).rejects.toMatchObject({ code: 1 });
+    await expect(running).rejects.toMatchObject({ code: 1, stderr: 'The demo failed: interrupted\n' });
     await expectUntouched();
   });
 
