@@ -24,17 +24,15 @@ const runnable = (list: Block[]) =>
 const variablesOf = ({ code }: Block) =>
   Object.fromEntries([...code.matchAll(/\$\{(\w+)\}/g)].map(([, name]) => [name, 'example']));
 
-/** A folder with the built packages installed. A module that a DAG names is the first `js` block of its page. */
+/** A folder with the built packages installed. */
 function project(block: Block, files: Record<string, string>): string {
   const folder = mkdtempSync(join(tmpdir(), 'rowline-docs-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   mkdirSync(join(folder, 'node_modules'));
   symlinkSync(join(REPOSITORY, 'packages'), join(folder, 'node_modules/@rowline'));
   symlinkSync(join(REPOSITORY, 'apps'), join(folder, 'apps'));
-  const module = /\bmodule: (\S+)/.exec(block.code)?.[1];
-  const beside = programs.find(({ page, language }) => page === block.page && language === 'js');
-  const all = { ...(module && beside && { [module]: beside.code }), ...block.files, ...files };
-  for (const [name, text] of Object.entries(all)) writeFileSync(join(folder, name), text);
+  for (const [name, text] of Object.entries({ ...block.files, ...files }))
+    writeFileSync(join(folder, name), text);
   return folder;
 }
 

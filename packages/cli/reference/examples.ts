@@ -5,6 +5,9 @@ export interface Example {
   readonly dag: string;
   /** The files beside the DAG that it needs. */
   readonly modules?: Readonly<Record<string, string>>;
+  /** For the test that runs it: its input, and text that its output must contain. */
+  readonly stdin?: string;
+  readonly prints?: string;
 }
 
 const CREDENTIALS = `jobContext:
@@ -16,6 +19,7 @@ const CREDENTIALS = `jobContext:
 
 export const EXAMPLES: Record<keyof typeof COMMANDS, Example> = {
   jdbcsource: {
+    prints: '"total":19.90',
     purpose: 'Print every order, and then each new one as it is committed.',
     dag: `${CREDENTIALS}dag:
   - id: orders
@@ -32,6 +36,7 @@ export const EXAMPLES: Record<keyof typeof COMMANDS, Example> = {
 `,
   },
   jdbcsink: {
+    stdin: 'region,sku,price\neu,007,1.75\n',
     purpose: 'Apply a price list to a table, and set aside the rows that the database refuses.',
     dag: `${CREDENTIALS}dag:
   - id: list
@@ -51,6 +56,7 @@ export const EXAMPLES: Record<keyof typeof COMMANDS, Example> = {
 `,
   },
   timescaledbsink: {
+    stdin: '{"at": 1790000000, "fridge": "a1", "celsius": 3.5}',
     purpose:
       'Load JSON lines such as `{"at": 1790000000, "fridge": "a1", "celsius": 3.5}` into a hypertable.',
     dag: `${CREDENTIALS}dag:
@@ -81,6 +87,8 @@ export const EXAMPLES: Record<keyof typeof COMMANDS, Example> = {
 `,
   },
   stdin: {
+    stdin: 'sku\nA7\n',
+    prints: '{"sku":"A7"}',
     purpose: 'Turn a CSV file into JSON lines.',
     dag: `dag:
   - id: read
@@ -93,6 +101,7 @@ export const EXAMPLES: Record<keyof typeof COMMANDS, Example> = {
 `,
   },
   stdout: {
+    prints: 'Ada,Leeds',
     purpose: 'Export a query as CSV.',
     dag: `${CREDENTIALS}dag:
   - id: customers

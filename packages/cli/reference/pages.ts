@@ -112,10 +112,13 @@ language server, start the file with:
 `;
 }
 
-function exampleText({ purpose, dag, modules = {} }: Example): string {
-  const files = Object.entries(modules).map(([name, code]) => `\`${name}\`:\n\n\`\`\`js\n${code}\`\`\``);
-  // The test that runs every example in the docs makes these files first.
-  const setup = files.length > 0 ? `<!-- example\nfiles: ${JSON.stringify(modules)}\n-->\n` : '';
+function exampleText({ purpose, dag, modules, stdin, prints }: Example): string {
+  const files = Object.entries(modules ?? {}).map(
+    ([name, code]) => `\`${name}\`:\n\n\`\`\`js\n${code}\`\`\``,
+  );
+  // For the test that runs every example in the docs.
+  const given = JSON.stringify({ files: modules, stdin, prints });
+  const setup = given === '{}' ? '' : `<!-- example\n${given}\n-->\n`;
   return [purpose, `${setup}\`\`\`yaml\n${dag}\`\`\``, ...files].join('\n\n');
 }
 
