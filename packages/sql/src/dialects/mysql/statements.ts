@@ -9,7 +9,7 @@ import { quote, syntax } from './syntax';
 import { fieldExpression, textFormat } from './text-format';
 
 const STATEMENT_BYTES = 1024 * 1024;
-const BULK_BYTES = 4 * 1024 * 1024;
+const BULK_BYTES = 2 * 1024 * 1024;
 const PACKET_SLACK = 16;
 const FIRST_MARIADB_WITH_ROW_NUMBER = 100_700;
 const FIRST_MYSQL_WITH_ROW_ALIAS = 80_019;
