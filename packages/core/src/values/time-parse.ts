@@ -77,11 +77,12 @@ function readOffset(text: string, start: number): number | undefined {
   const sign = start < text.length && text[start] === ' ' ? start + 1 : start;
   if (sign === text.length) return undefined;
   if (sign + 1 === text.length) return 0;
-  const digits = text
-    .slice(sign + 1)
-    .replaceAll(':', '')
-    .padEnd(6, '0');
-  const [hours, minutes, seconds] = [pair(digits, 0), pair(digits, 2), pair(digits, 4)];
-  if (hours > 18 || minutes > 59 || seconds > 59) throw badValue(`${quoted(text)} has an impossible offset`);
-  return (text.charCodeAt(sign) === MINUS ? -1 : 1) * (hours * 3600 + minutes * 60 + seconds);
+  let seconds = 0;
+  for (let at = sign + 1, unit = 3600; at < text.length; at += 2, unit /= 60) {
+    if (text.charCodeAt(at) === COLON) at++;
+    const part = pair(text, at);
+    if (part > (unit === 3600 ? 18 : 59)) throw badValue(`${quoted(text)} has an impossible offset`);
+    seconds += part * unit;
+  }
+  return text.charCodeAt(sign) === MINUS ? -seconds : seconds;
 }
