@@ -1,20 +1,19 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parse } from 'yaml';
 
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
 
+const list = (folder: string, recursive = false) =>
+  readdirSync(join(REPOSITORY, folder), { recursive, encoding: 'utf8' }).map((name) => join(folder, name));
+
 /** The path of every Markdown page, from the root of the repository. */
-export const PAGES = execFileSync('git', ['ls-files', '-co', '--exclude-standard', '*.md'], {
-  cwd: REPOSITORY,
-})
-  .toString()
-  .split('\n')
-  .filter(
-    (page) => page && !/\.changeset|CHANGELOG|fixtures/.test(page) && existsSync(join(REPOSITORY, page)),
-  );
+export const PAGES = [
+  ...list('.'),
+  ...list('docs', true),
+  ...[...list('packages'), ...list('apps')].map((folder) => `${folder}/README.md`),
+].filter((page) => page.endsWith('.md') && existsSync(join(REPOSITORY, page)));
 
 /** What an `<!-- example … -->` comment above a block can say, in YAML. */
 interface SetUp {
