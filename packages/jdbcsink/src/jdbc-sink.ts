@@ -4,7 +4,8 @@ import { type JdbcSinkOptions, jdbcSinkOptions } from './options';
 import { type TableSink, tableSink } from './table-sink';
 
 /** A sink for a table of any supported database. It connects at its first write. */
-export function jdbcSink({ onReject, logger, baseDir, ...options }: JdbcSinkOptions): TableSink {
+export function jdbcSink(given: JdbcSinkOptions): TableSink {
+  const { onReject, logger, baseDir, ...options } = { ...given };
   return tableSink({ ...parseOptions('jdbcsink', jdbcSinkOptions, options), onReject, logger, baseDir });
 }
 

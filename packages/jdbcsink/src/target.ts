@@ -14,7 +14,9 @@ export function tableNameOf({ schemaName, tableName }: SinkSettings): TableName 
 }
 
 export function tableNotFound(settings: SinkSettings, address: string): RowlineError {
-  const remedy = settings.extension ? 'create it first' : 'create it, or set createTable: true';
+  const creation = settings.extension ? 'create it first' : 'create it, or set createTable: true';
+  const hasSchemaInName = settings.schemaName === undefined && settings.tableName.includes('.');
+  const remedy = hasSchemaInName ? 'a dot is part of the name, so give a schema as schemaName' : creation;
   const message = `the table ${displayName(tableNameOf(settings))} does not exist in ${address}; ${remedy}`;
   return new RowlineError('fatal', 'TABLE_NOT_FOUND', message, { option: 'tableName' });
 }

@@ -20,7 +20,12 @@ export interface JdbcSource<Shape = DataRecord> extends Source, AsyncIterable<Sh
 
 /** Reads a query once or, with `watermarkColumn`, polls it for new rows. `Shape` is taken on trust. */
 export function jdbcSource<Shape = DataRecord>(options: JdbcSourceOptions): JdbcSource<Shape> {
-  const { signal = new AbortController().signal, logger: log = warningsOnly, baseDir, ...rest } = options;
+  const {
+    signal = new AbortController().signal,
+    logger: log = warningsOnly,
+    baseDir,
+    ...rest
+  } = { ...options };
   const settings = { ...parseOptions('jdbcsource', jdbcSourceOptions, rest), baseDir };
   const streaming = settings.watermarkColumn !== undefined;
   const source: JdbcSource<Shape> = {

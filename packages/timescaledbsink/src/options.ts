@@ -8,7 +8,10 @@ export const timescaleDbSinkOptions = z
     ...shared,
     jdbcUrl: z
       .string()
-      .refine((url) => url.startsWith('jdbc:postgresql:'), 'must start with jdbc:postgresql:')
+      .refine(
+        (url) => url.startsWith('jdbc:postgresql:'),
+        'must start with jdbc:postgresql:, as in jdbc:postgresql://host:5432/metrics',
+      )
       .describe('JDBC URL of the database. It must start with `jdbc:postgresql:`.'),
     tableName: shared.tableName.describe('The target table, which must exist already.'),
     upsertKeyColumns: shared.upsertKeyColumns.describe(

@@ -6,12 +6,8 @@ import { type TimescaleDbSinkOptions, timescaleDbSinkOptions } from './options';
 import { timeConverter } from './time-column';
 
 /** A sink for a TimescaleDB hypertable. It connects at its first write. */
-export function timescaleDbSink({
-  onReject,
-  logger,
-  baseDir: _,
-  ...options
-}: TimescaleDbSinkOptions): TableSink {
+export function timescaleDbSink(given: TimescaleDbSinkOptions): TableSink {
+  const { onReject, logger, baseDir: _, ...options } = { ...given };
   const settings = parseOptions('timescaledbsink', timescaleDbSinkOptions, options);
   return tableSink({
     ...settings,

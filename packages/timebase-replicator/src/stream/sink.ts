@@ -57,7 +57,7 @@ function pooledWriter(
     });
 
   return {
-    prepare: (batch) => seat.peek()?.writer.prepare?.(batch),
+    prepare: (batch) => seat.peek()?.writer.prepare?.(batch) ?? 0,
     write: async (batches, options) => {
       const result = await use(({ writer }) => writer.write(batches, options));
       if (batches.some(({ data, rejects }) => data.length > 0 || rejects?.length)) attempts.progressed();

@@ -1,3 +1,4 @@
+import { mkdir } from 'node:fs/promises';
 import { Duplex } from 'node:stream';
 import type { Extension, PGlite } from '@electric-sql/pglite';
 import { loadDriver } from '../../driver';
@@ -45,6 +46,7 @@ export class EmbeddedServer {
 
   static async #start(folder: string): Promise<EmbeddedServer> {
     const { PGlite } = await loadDriver('@electric-sql/pglite', () => import('@electric-sql/pglite'));
+    if (folder) await mkdir(folder, { recursive: true });
     return new EmbeddedServer(
       await PGlite.create({ dataDir: folder || undefined, extensions: { withoutAlarms } }),
     );
