@@ -35,11 +35,7 @@ async function shapeOf(
   settings: SourceSettings,
   onColumns?: (columns: PollShape['columns']) => void,
 ): Promise<PollShape> {
-  const query = new WatermarkQuery(
-    settings.query,
-    session.dialect.syntax.lexicon,
-    settings.lookback !== undefined,
-  );
+  const query = new WatermarkQuery(settings.query, session.dialect.syntax.lexicon, settings);
   const columns = await describeStreaming(session, query);
   onColumns?.(columns);
   return pollShape(session, columns, query, settings);

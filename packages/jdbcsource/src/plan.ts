@@ -55,11 +55,7 @@ function streamingParts(
   settings: SourceSettings,
   shares: readonly Share[],
 ): SourcePart[] {
-  const query = new WatermarkQuery(
-    settings.query,
-    database.dialect.syntax.lexicon,
-    settings.lookback !== undefined,
-  );
+  const query = new WatermarkQuery(settings.query, database.dialect.syntax.lexicon, settings);
   return shares.map((share) => ({
     id: idOf(share),
     async *read(context: NodeContext, request: ReadRequest): AsyncGenerator<Batch> {

@@ -101,6 +101,7 @@ export class Poller {
     if (window?.seen) {
       const range = {
         label: `with a watermark ${window.from === window.to ? 'of' : 'up to'} ${quoted(window.to)}`,
+        log: this.#context.log,
         remedy: 'move past them with "rowline state set"',
         read: () => mover.carryOver(queries.rows(window)),
       };
@@ -136,7 +137,12 @@ export class Poller {
   async *#recheckNulls({ shape, queries }: Setup): AsyncGenerator<RowSet> {
     if (!this.#progress.nulls?.count) this.#progress.nulls = new SeenRows(shape.identity);
     const remedy = 'leave them out with nullWatermarks: SKIP';
-    const range = { label: 'whose watermark is NULL', remedy, read: () => queries.rowsWithNull() };
+    const range = {
+      label: 'whose watermark is NULL',
+      remedy,
+      log: this.#context.log,
+      read: () => queries.rowsWithNull(),
+    };
     for await (const data of recheck(range, this.#progress.nulls, this.#request.repeats)) {
       if (!this.#hasReportedNulls) {
         const fact = `some rows have NULL in ${quoted(shape.watermark.name)}; each is delivered now, and again if it gets a value`;

@@ -10,7 +10,7 @@ interface Comparison {
 }
 
 const PREDICATE_BOUNDS = (
-  'AND OR NOT WHERE ON HAVING SELECT FROM AS CASE WHEN THEN ELSE END GROUP ORDER WINDOW LIMIT OFFSET FETCH FOR ' +
+  'AND OR NOT WHERE ON HAVING SELECT FROM AS WHEN THEN ELSE GROUP ORDER WINDOW LIMIT OFFSET FETCH FOR ' +
   'UNION INTERSECT EXCEPT MINUS JOIN INNER CROSS FULL NATURAL QUALIFY'
 ).split(' ');
 
@@ -38,7 +38,8 @@ export class QueryTemplate {
   readonly #tokens: readonly Token[];
   readonly #comparisons: readonly Comparison[];
 
-  constructor(tokens: readonly Token[]) {
+  constructor(given: readonly Token[]) {
+    const tokens = nestCases(given);
     const places = tokens.flatMap((token, index) => (isPlaceholder(token) ? [index] : []));
     for (const place of places) refuseInnerLimit(tokens, place);
     const comparisons = places.flatMap((place) => comparisonAround(tokens, place) ?? []);
@@ -75,6 +76,18 @@ export class QueryTemplate {
     }
     return texts.join('');
   }
+}
+
+/** CASE and END enclose an expression as parentheses do. */
+function nestCases(tokens: readonly Token[]): Token[] {
+  let open = 0;
+  return tokens.map((token, index) => {
+    const isKeyword = tokens[index - 1]?.text !== '.';
+    if (isKeyword && open > 0 && isWord(token, 'END')) open--;
+    const nested = { ...token, depth: token.depth + open };
+    if (isKeyword && isWord(token, 'CASE')) open++;
+    return nested;
+  });
 }
 
 function subtracts(bound: readonly Token[]): boolean {

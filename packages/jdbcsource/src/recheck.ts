@@ -1,4 +1,4 @@
-import { type ReadRequest, type Row, RowlineError, type RowSet, rowSet } from '@rowline/core';
+import { type Logger, type ReadRequest, type Row, RowlineError, type RowSet, rowSet } from '@rowline/core';
 import { type Fingerprint, fingerprinter, MOST_EXACT_ROWS, SeenRows } from './seen-rows';
 
 /** A range of rows that was delivered before, and may have gained or changed some since. */
@@ -6,6 +6,7 @@ export interface Range {
   /** For messages: `with the watermark 7`. */
   readonly label: string;
   readonly remedy: string;
+  readonly log: Logger;
   /** Reads it in one fixed order. */
   read(): AsyncIterable<RowSet>;
 }
@@ -143,6 +144,10 @@ async function* recheckBySum(
       range,
       `${problem}. Write with UPSERT or INSERT_IGNORE, which can take them all again, or ${range.remedy}`,
     );
+  }
+  if (first.count > 0) {
+    const fact = `sending every row ${range.label} again: some have changed, and ${expected} are too many to remember one by one`;
+    range.log.warn({}, `${fact}. If this happens often, ${range.remedy}`);
   }
   seen.clear();
   yield* deliverAll(range, seen);

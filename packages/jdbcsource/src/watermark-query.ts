@@ -1,7 +1,10 @@
 import { isWord, type Lexicon, splitQuery, type Token, textOf, tokenize } from '@rowline/sql';
 import { type DerivedQuery, refuseRownum } from './derived-query';
+import type { SourceSettings } from './options';
 import { isPlaceholder, QueryTemplate } from './query-template';
 import { badOption } from './result-columns';
+
+type QueryOptions = Pick<SourceSettings, 'watermarkColumn' | 'lookback'>;
 
 export function hasPlaceholder(sql: string, lexicon: Lexicon): boolean {
   return tokenize(sql, lexicon).some(isPlaceholder);
@@ -21,7 +24,7 @@ export class WatermarkQuery {
   readonly #withClause: QueryTemplate;
   readonly #body: QueryTemplate;
 
-  constructor(sql: string, lexicon: Lexicon, hasLookback = false) {
+  constructor(sql: string, lexicon: Lexicon, { watermarkColumn, lookback }: QueryOptions = {}) {
     const parts = splitQuery(sql, lexicon);
     const tail = tokenize(parts.tail, lexicon);
     if (tail.some((token) => isWord(token, 'OFFSET') || (token.text === ',' && isWord(tail[0], 'LIMIT')))) {
@@ -33,6 +36,7 @@ export class WatermarkQuery {
     }
     refuseRownum(parts.body, lexicon);
     const given = tokenize(parts.body, lexicon);
+    refuseRunningTotals(given, watermarkColumn);
     const body = withoutTop(given);
     const words = body.filter((token) => token.kind !== 'blank');
     // DISTINCT ON picks its rows by the order.
@@ -47,7 +51,7 @@ export class WatermarkQuery {
         'the query needs the placeholder :watermark, outside strings and comments, as in WHERE id > :watermark';
       throw badOption('query', 'NO_PLACEHOLDER', message);
     }
-    if (!hasLookback && (this.#withClause.reachesBack || this.#body.reachesBack)) {
+    if (lookback === undefined && (this.#withClause.reachesBack || this.#body.reachesBack)) {
       const message =
         'the query reaches back below :watermark, and those rows would be left out as delivered; set lookback to that span, which delivers only the new ones';
       throw badOption('query', 'BAD_QUERY', message);
@@ -64,6 +68,26 @@ export class WatermarkQuery {
   /** At least the rows from `bound` up. `below` stands for a placeholder that is in no comparison. */
   from(bound: string, below: string): DerivedQuery {
     return { withClause: this.#withClause.fill(bound, below), body: this.#body.fill(bound, below) };
+  }
+}
+
+/** Totals over just the new rows change with where a poll starts, so no position makes them add up. */
+function refuseRunningTotals(tokens: readonly Token[], watermarkColumn = ''): void {
+  const outer = tokens.filter((token) => token.kind !== 'blank' && token.depth === 0 && !isWord(token, 'AS'));
+  const calls = (index: number, ...names: string[]): boolean =>
+    isWord(outer[index], ...names) && outer[index + 1]?.text === '(';
+  const namesWatermark = (token: Token | undefined): boolean =>
+    (token?.kind === 'name' ? token.text.slice(1, -1) : token?.text)?.toLowerCase() ===
+    watermarkColumn.toLowerCase();
+  const having = tokens.findIndex((token) => token.depth === 0 && isWord(token, 'HAVING'));
+  if (
+    outer.some((_, index) => calls(index, 'MAX', 'MIN') && namesWatermark(outer[index + 3])) &&
+    outer.some((_, index) => calls(index, 'COUNT', 'SUM', 'AVG')) &&
+    tokens.slice(0, having < 0 ? undefined : having).some(isPlaceholder)
+  ) {
+    const message =
+      'totals over only the rows above :watermark could count a row twice; total all rows, as in HAVING max(id) > :watermark, and write with UPSERT';
+    throw badOption('query', 'BAD_QUERY', message);
   }
 }
 

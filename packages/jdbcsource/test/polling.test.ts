@@ -245,6 +245,7 @@ for (const [kind, { series, second, now }] of Object.entries(FLAVOURS)) {
 
     test.each([
       'SELECT id FROM shapes WHERE :watermark < id',
+      'SELECT id FROM shapes WHERE CASE WHEN id > 50 THEN 50 ELSE id END > :watermark',
       'SELECT id FROM shapes WHERE id >= COALESCE(:watermark, 0) AND id <> 99',
       'SELECT id FROM shapes WHERE (:watermark IS NULL OR id > :watermark) -- :watermark',
       'WITH recent AS (SELECT id FROM shapes WHERE id > :watermark) SELECT * FROM recent ORDER BY id DESC',

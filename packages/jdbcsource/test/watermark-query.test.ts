@@ -59,16 +59,18 @@ test.each([
   ['SELECT a FROM t WHERE a > :watermark AND a <= :watermark + 100', /only be a lower bound/],
   ['SELECT a FROM t WHERE a BETWEEN :watermark AND :watermark + 100', /only be a lower bound/],
   ["SELECT a FROM t WHERE a > :watermark - interval '5 minutes'", /set lookback/],
+  ['SELECT d, count(*) n, max(a) AS a FROM t WHERE a > :watermark GROUP BY d', /count a row twice/],
   ['SELECT a FROM t WHERE a > DATEADD(minute, -5, :watermark)', /set lookback/],
 ])('refuses %s, which could skip rows', (sql, message) => {
-  expect(() => new WatermarkQuery(sql, OTHERS)).toThrow(message);
+  expect(() => new WatermarkQuery(sql, OTHERS, { watermarkColumn: 'a' })).toThrow(message);
 });
 
 test.each([
   'SELECT a, (SELECT b FROM u LIMIT 1) FROM t WHERE a > COALESCE(:watermark, -1)',
+  'SELECT d, count(*) n, max(a) a FROM t GROUP BY d HAVING max(a) > :watermark',
   'SELECT a FROM t WHERE b BETWEEN 1 AND 2 AND a - 1 > :watermark',
 ])('accepts %s', (sql) => {
-  expect(new WatermarkQuery(sql, OTHERS).isPlain).toBe(true);
+  expect(new WatermarkQuery(sql, OTHERS, { watermarkColumn: 'a' }).isPlain).toBe(true);
 });
 
 test('any text splits into tokens that join up again, and is a query or a clear refusal', () => {
