@@ -94,8 +94,10 @@ export function sizeOf(value: Value, depth = 0): number {
   if (typeof value === 'string') return 16 + value.length;
   // The depth stops a cycle, which conversion refuses later.
   if (typeof value !== 'object' || value === null || depth > 8) return 8;
+  if (value instanceof Date) return 64;
   if (value instanceof Uint8Array) return 64 + value.length;
   let total = 16;
-  for (const part of Array.isArray(value) ? value : Object.values(value)) total += sizeOf(part, depth + 1);
+  const parts = Array.isArray(value) ? value : Object.values(value);
+  for (let index = 0; index < parts.length; index++) total += sizeOf(parts[index], depth + 1);
   return total;
 }

@@ -100,6 +100,8 @@ export interface UuidType {
 /** Cells are JSON text, so `'null'` and SQL NULL stay apart. */
 export interface JsonType {
   readonly kind: 'json';
+  /** It keeps the text as written, with repeated names and the order of all. */
+  readonly verbatim?: boolean;
 }
 
 /** Cells are arrays, nested for more dimensions, or the database's text where an array cannot say it. */
@@ -111,6 +113,8 @@ export interface ArrayType {
 /** Cells are the database's own text form. */
 export interface OtherType {
   readonly kind: 'other';
+  /** Money, in whose text the database would take a decimal comma for grouping. */
+  readonly isAmount?: boolean;
 }
 
 /** A field of records with no schema: cells are any `Value`, read by the JSON rules. Never a target. */

@@ -136,6 +136,13 @@ describe('conversion', () => {
     ],
     [kind('text'), kind('json'), '{"a": 1}', '{"a": 1}'],
     [kind('bits'), INT, '101', 5],
+    [kind('spelled', { decimalSeparator: ',' }), kind('other', { isAmount: true }), '1,50', '1.50'],
+    [kind('spelled'), kind('other'), '', ''],
+    [kind('binary'), kind('text'), Buffer.from('é'), 'é'],
+    [DYNAMIC, kind('text'), new URL('http://a/'), 'http://a/'],
+    [DYNAMIC, kind('float', { bits: 32 }), 123456790, 123456790],
+    [kind('spelled'), kind('float', { bits: 64 }), '12345678901234567000', 12345678901234567000],
+    [kind('json'), kind('array', { element: INT }), '"[0:1]={1,2}"', '[0:1]={1,2}'],
     [kind('spelled'), INT, '', null],
     [kind('spelled'), kind('text'), '', ''],
     [INT, kind('boolean'), 1, true],
@@ -161,6 +168,9 @@ describe('conversion', () => {
     [DYNAMIC, kind('date'), '2026-02-03T01:00:00', /time of day/],
     [DYNAMIC, kind('timestamp'), 1753280531, /ISO 8601 string/],
     [DYNAMIC, kind('json'), new Map([[1, 2]]), /a Map has no JSON form/],
+    [DYNAMIC, kind('float', { bits: 64 }), new LosslessNumber('9007199254740993'), /exactly/],
+    [DYNAMIC, kind('float', { bits: 32 }), 16777217, /exactly/],
+    [kind('binary'), kind('text'), Buffer.from([0xff]), /not UTF-8/],
     [INT, kind('boolean'), 2, /not true or false/],
   ])('%o to %o refuses %o', (from, to, cell, message) => {
     expect(() => convert(from, to, cell)).toThrow(message);

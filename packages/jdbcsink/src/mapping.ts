@@ -184,7 +184,8 @@ function fieldOf(
   target: WriteTarget,
   settings: SinkSettings,
 ): Field {
-  const standard = (type: ColumnType): Converter | undefined => converter(type, column.type, settings);
+  const standard = (type: ColumnType): Converter | undefined =>
+    converter(type, column.type, { ...settings, makesColumns: settings.createTable || settings.addColumns });
   const absentIsNull =
     target.mode !== 'UPSERT' && column.nullable && !column.hasDefault && !target.table.isView;
   return {

@@ -130,6 +130,16 @@ for (const kind of ['postgres', 'mariadb']) {
       await expect(sinkFor('absent').write(ids(1))).rejects.toMatchObject({ code: 'TABLE_NOT_FOUND' });
     });
 
+    test('a column that it makes rounds nothing away', async () => {
+      const writing = sinkFor('made', { createTable: true }).write([{ x: 6.6e-34 }]);
+      if (kind === 'mariadb') await expect(writing).rejects.toThrow(/more than 30 digits after the point/);
+      else
+        expect([await writing, await db.rows('SELECT x = 6.6e-34 FROM made')]).toEqual([
+          { written: 1, rejected: 0 },
+          [['t']],
+        ]);
+    });
+
     test('is the last stage of a pipeline', async () => {
       await db.query('CREATE TABLE piped (id int)');
       expect(await pipeline(Readable.from(ids(2500)), sinkFor('piped'))).toEqual({
@@ -169,6 +179,13 @@ for (const kind of ['postgres', 'mariadb']) {
       const guarded = sinkFor('guarded', { credentials, onRowError: 'REJECT_ROW', onReject: () => {} });
       expect(await guarded.write(ids(3))).toEqual({ written: 2, rejected: 1 });
       await expect(sinkFor('counted').write(ids(1))).rejects.toThrow(/keepIdentity/);
+    });
+
+    test('makes no column under a name that the server would cut', async () => {
+      await db.query('CREATE TABLE narrow (id int)');
+      await expect(sinkFor('narrow', { addColumns: true }).write([{ ['c'.repeat(70)]: 1 }])).rejects.toThrow(
+        /63 bytes/,
+      );
     });
 
     test('finds the row that breaks a deferred constraint', async () => {

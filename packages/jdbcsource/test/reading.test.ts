@@ -37,6 +37,11 @@ for (const [kind, series] of Object.entries(SERIES)) {
       expect(records.map(({ id }) => id)).toEqual(range(1, 400));
     });
 
+    test('a query that writes is refused, and changes nothing', async () => {
+      await expect(collect(source({ query: 'DELETE FROM t RETURNING id' }))).rejects.toThrow(/may only read/);
+      expect(await db.rows('SELECT count(*) FROM t')).toEqual([['400']]);
+    });
+
     test('two columns of one name are refused', async () => {
       await expect(collect(source({ query: 'SELECT id, even AS id FROM t' }))).rejects.toThrow(
         /two columns named "id"/,

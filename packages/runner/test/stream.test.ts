@@ -129,7 +129,7 @@ describe('a checkpoint', () => {
   test('for another query is refused until it is kept, and a second job has its own', async () => {
     const { sink, options } = await loaded();
     await expect(pipe(querying('B'), sink, options)).rejects.toThrow(
-      /query has changed from "A" to "B".*state keep.*state reset.*--job-id/,
+      /query has changed from "A" to "B".*--job-id.*state keep.*state reset/,
     );
     expect(await pipe(querying('B'), sink, { ...options, jobId: 'other' })).toMatchObject({ written: 5 });
     expect(await keepState(pair(querying('B'), sink), options)).toMatchObject([{ identity: { query: 'B' } }]);

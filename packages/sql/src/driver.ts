@@ -41,3 +41,8 @@ export function isNetworkError(error: unknown): boolean {
 export function badUrl(reason: string): RowlineError {
   return new RowlineError('config', 'BAD_URL', `jdbcUrl ${reason}`, { option: 'jdbcUrl' });
 }
+
+export function queryWrites(): RowlineError {
+  const message = 'the query would change the database or lock its rows, and a source may only read';
+  return new RowlineError('config', 'BAD_QUERY', message, { option: 'query' });
+}

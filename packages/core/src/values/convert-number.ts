@@ -3,9 +3,18 @@ import { badValue, quoted } from '../errors';
 import type { Value } from '../value';
 import type { Converter } from './convert';
 import { cellText } from './json';
-import { floatText, integerCell, isExactNumber, isNonFiniteText, plainDecimal } from './number';
+import {
+  floatText,
+  integerCell,
+  isExactNumber,
+  isNonFiniteText,
+  plainDecimal,
+  shortestFloat32,
+} from './number';
 import { respellBoolean, respellNumber } from './spelling';
 
+/** Where decimals must have a scale, one with none is given the largest, which is at least this. */
+const STAND_IN_SCALE = 30;
 const NON_FINITE = /^([+-]?)(?:(nan)|inf(?:inity)?)$/i;
 
 /** A cell as the text of a number, which may still have an exponent. */
@@ -63,8 +72,10 @@ function wholeDigits({ precision, scale = 0 }: DecimalType): number {
   return precision === undefined ? Number.POSITIVE_INFINITY : Math.max(0, precision - scale);
 }
 
-export function toDecimal(from: ColumnType, to: DecimalType): Converter | undefined {
+export function toDecimal(from: ColumnType, to: DecimalType, makesColumns = false): Converter | undefined {
   const most = wholeDigits(to);
+  const { scale = 0 } = to;
+  const mayRound = !makesColumns || scale < STAND_IN_SCALE;
   const fits = from.kind === 'decimal' && wholeDigits(from) <= most;
   if (fits && (from.finiteOnly || !to.finiteOnly)) return undefined;
   return (cell) => {
@@ -79,6 +90,9 @@ export function toDecimal(from: ColumnType, to: DecimalType): Converter | undefi
     const point = plain.indexOf('.');
     if (plain[start] !== '0' && (point < 0 ? plain.length : point) - start > most) {
       throw badValue(`${quoted(text)} has more than ${most} digits before the point`);
+    }
+    if (!mayRound && point >= 0 && /[1-9]/.test(plain.slice(point + 1 + scale))) {
+      throw badValue(`${quoted(text)} has more than ${scale} digits after the point`);
     }
     return plain;
   };
@@ -101,10 +115,14 @@ export function toFloat(from: ColumnType, to: FloatType): Converter | undefined 
       throw badValue(`${quoted(text ?? `${value}`)} is outside the range of a ${to.bits}-bit float`);
     }
     // A fraction is expected to round to the nearest float, but an integer is usually a key or a count.
-    if ((from.kind === 'integer' || typeof cell === 'bigint') && BigInt(stored) !== BigInt(cell as bigint)) {
-      throw badValue(`a ${to.bits}-bit float cannot hold ${cell} exactly`);
-    }
-    return value;
+    if (from.kind === 'float' || Math.abs(value) < 2 ** 24) return value;
+    const digits = text ?? `${value}`;
+    if (!/^-?\d+$/.test(digits) || BigInt(digits) === BigInt(stored)) return value;
+    // In JSON and CSV, a large float is itself written as an integer with only its first digits.
+    const shortest = to.bits === 32 ? shortestFloat32(value) : value;
+    if (from.kind !== 'integer' && typeof cell !== 'bigint' && plainDecimal(`${shortest}`) === digits)
+      return value;
+    throw badValue(`a ${to.bits}-bit float cannot hold ${digits} exactly`);
   };
 }
 

@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import type { BinaryType, ColumnType, TextType } from '../column';
 import { badValue, quoted } from '../errors';
+import type { Value } from '../value';
 import type { Converter } from './convert';
 import { cellText, checkedJson, jsonEncoder, stringifyJson } from './json';
 
@@ -12,6 +14,13 @@ function lengthOf(text: string, unit: TextType['lengthUnit']): number {
   return unit === 'utf16' ? text.length : text.length - (text.match(/[\ud800-\udbff]/g)?.length ?? 0);
 }
 
+/** Bytes are read as UTF-8, since that is what text becomes in a binary column. */
+function textOf(cell: Value, from: ColumnType): string {
+  if (!(cell instanceof Uint8Array)) return cellText(cell, from);
+  if (!isUtf8(cell)) throw badValue('it is binary data that is not UTF-8 text');
+  return Buffer.from(cell).toString();
+}
+
 export function toText(from: ColumnType, to: Omit<TextType, 'kind'>): Converter | undefined {
   const { length = Number.POSITIVE_INFINITY, lengthUnit, refusesNul, refusesEmpty } = to;
   const checksNul = refusesNul && !(from.kind === 'text' && from.refusesNul);
@@ -21,7 +30,7 @@ export function toText(from: ColumnType, to: Omit<TextType, 'kind'>): Converter 
   // One UTF-16 unit is at most three bytes, so shorter text needs no measuring.
   const surelyFits = lengthUnit === 'utf8' ? length / 3 : length;
   return (cell) => {
-    const text = typeof cell === 'string' ? cell : cellText(cell, from);
+    const text = typeof cell === 'string' ? cell : textOf(cell, from);
     if (checksNul && text.includes('\0')) throw badValue('the column cannot hold a NUL character');
     if (refusesEmpty && text === '') throw badValue('the database would store the empty string as NULL');
     if (!text.isWellFormed()) throw badValue('it holds half of a UTF-16 surrogate pair');

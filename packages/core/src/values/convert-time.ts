@@ -94,6 +94,7 @@ function toDateOrTimestamp(from: ColumnType, to: TemporalType, options: Conversi
 
   return (cell) => {
     const text = textOf(cell, from, to.kind === 'date' ? 'date' : 'timestamp');
+    if (cell instanceof Date && to.kind === 'timestamptz' && to.range === 'wide') return text;
     if (text === 'infinity' || text === '-infinity') {
       if (to.range === 'wide') return text;
       throw badValue(`the column cannot hold ${text}`);

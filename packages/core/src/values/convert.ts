@@ -5,6 +5,7 @@ import { toBits, toBoolean, toDecimal, toFloat, toInteger } from './convert-numb
 import { toBinary, toJson, toText, toUuid } from './convert-text';
 import { toTemporal } from './convert-time';
 import { cellText, parseJson } from './json';
+import { respellNumber } from './spelling';
 
 /** Takes a cell that is neither null nor absent. Throws an error of kind `row` if the target cannot hold it. */
 export type Converter = (cell: Value) => Value;
@@ -14,8 +15,13 @@ export interface ConversionOptions {
   readonly timeZone?: string;
   /** `NULL` writes NULL for a zero date that the target cannot hold. */
   readonly zeroDates?: 'REJECT' | 'NULL';
+  /** The column may have been made for these values, with a scale that no user declared. */
+  readonly makesColumns?: boolean;
 }
 
+const BARE_NUMBER = /^[\s\d.,'()+-]+$/;
+/** `{1,2}` or `[0:1]={1,2}`: the database's own text, which it reads itself. */
+const ARRAY_TEXT = /^\s*(?:\{|\[-?\d+:)/;
 /** Above the six dimensions that PostgreSQL allows. */
 const MOST_DIMENSIONS = 16;
 
@@ -26,7 +32,8 @@ export function converter(
   options: ConversionOptions = {},
 ): Converter | undefined {
   const convert = converterByKind(from, to, options);
-  if (!convert || from.kind !== 'spelled' || to.kind === 'text' || to.kind === 'binary') return convert;
+  const mayBeEmpty = ['text', 'binary', 'other'].includes(to.kind) || (to.kind === 'bits' && !to.fixed);
+  if (!convert || from.kind !== 'spelled' || mayBeEmpty) return convert;
   // A file that quotes every cell writes a missing number as "".
   return (cell) => ((cell as string).trim() === '' ? null : convert(cell));
 }
@@ -42,7 +49,7 @@ function converterByKind(
     case 'integer':
       return toInteger(from, to);
     case 'decimal':
-      return toDecimal(from, to);
+      return toDecimal(from, to, options.makesColumns);
     case 'float':
       return toFloat(from, to);
     case 'bits':
@@ -63,6 +70,9 @@ function converterByKind(
     case 'array':
       return toArray(from, to, options);
     default:
+      if (to.kind === 'other' && to.isAmount && from.kind === 'spelled') {
+        return (cell) => (BARE_NUMBER.test(cell as string) ? respellNumber(cell as string, from) : cell);
+      }
       return from.kind === 'other' ? undefined : toText(from, {});
   }
 }
@@ -81,9 +91,9 @@ function toArray(from: ColumnType, to: ArrayType, options: ConversionOptions): C
   };
   return (cell) => {
     const text = cell instanceof JsonText ? cell.text : cell;
-    // `{1,2}` and `[0:1]={1,2}` are the database's own text, which it reads itself.
-    if (typeof cell === 'string' && from.kind !== 'json' && /^\s*(?:\{|\[-?\d+:)/.test(cell)) return cell;
+    if (typeof cell === 'string' && from.kind !== 'json' && ARRAY_TEXT.test(cell)) return cell;
     const value = typeof text === 'string' ? parseJson(text) : text;
+    if (typeof value === 'string' && ARRAY_TEXT.test(value)) return value;
     if (!Array.isArray(value)) throw badValue(`${quoted(cellText(cell, from))} is not an array`);
     return items(value, 1);
   };

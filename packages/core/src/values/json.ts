@@ -139,5 +139,7 @@ export function cellText(cell: Value, type: ColumnType): string {
   if (typeof cell === 'number') return floatText(cell);
   if (cell instanceof Date) return instantOf(cell);
   if (cell instanceof Uint8Array) return base64(cell);
-  return type.kind === 'array' ? jsonEncoder(type)(cell) : stringifyJson(cell);
+  const json = type.kind === 'array' ? jsonEncoder(type)(cell) : stringifyJson(cell);
+  // An object such as a URL gives a string for itself.
+  return json[0] === '"' ? JSON.parse(json) : json;
 }

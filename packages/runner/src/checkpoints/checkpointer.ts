@@ -15,7 +15,7 @@ import { type CheckpointState, checkpointChange, partCount, type Subject, stateO
 import type { StateHome } from './store';
 
 const REMEDIES =
-  'Run "rowline state keep" to carry on from the saved position, or "rowline state reset" to start again, or name a second job with --job-id';
+  'If this is a second job, name it with --job-id. Otherwise run "rowline state keep" to carry on from the saved position, or "rowline state reset" to start again';
 
 type Facts = Readonly<Record<string, string | undefined>>;
 

@@ -42,6 +42,7 @@ test.each([
 test.each([
   ['jdbc:postgresql://h', /must look like/],
   ['jdbc:postgresql://u:hunter2@h/d', /cannot hold user:password/],
+  ['jdbc:postgresql://h/d;password=hunter2', /after \?/],
   ['jdbc:postgresql://h:hunter2/d', /port/],
   ['jdbc:postgresql://h/d?password=hunter2%', /percent escape/],
   ['jdbc:postgresql://h/d?sslMode=require', /"sslMode", which bears on security/],

@@ -4,6 +4,7 @@ import { isNetworkError } from '../../driver';
 
 export const DUPLICATE_KEY = 1062;
 export const NO_SUCH_SAVEPOINT = 1305;
+export const READ_ONLY_TRANSACTION = 1792;
 const OPTION_PREVENTS_STATEMENT = 1290;
 
 // Numbers, because the driver names MariaDB's errors from MySQL's table.
@@ -11,7 +12,7 @@ const TRANSIENT = new Set([
   ...[1020, 1205, 1213, 1412, 1614, 1615, 3101], // conflicts with other transactions, or with DDL
   ...[1021, 1037, 1040, 1041, 1114, 1135, 1203, 1226, 1461, 1637], // out of space, memory or connections
   ...[1047, 1053, 1152, 1154, 1156, 1158, 1159, 1160, 1161, 1184, 1317, 1927, 3169, 4031], // stopped or cut off
-  ...[1792, 1836], // read-only, as during a failover
+  ...[READ_ONLY_TRANSACTION, 1836], // read-only, as during a failover
   ...[1969, 3024], // timed out
 ]);
 

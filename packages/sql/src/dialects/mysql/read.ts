@@ -1,8 +1,10 @@
 import type { EventEmitter } from 'node:events';
 import { BATCH_BYTES, RowlineError, type RowSet } from '@rowline/core';
 import type { Reader, ReadOptions, ResultColumn } from '../../dialect';
+import { queryWrites } from '../../driver';
 import type { MysqlConnection } from './connection';
 import { type PacketRows, packetRows } from './decode';
+import { errorNumber, READ_ONLY_TRANSACTION } from './errors';
 import { hasInstantLiteral } from './syntax';
 import { type Field, resultType, WIRE } from './types';
 
@@ -98,6 +100,8 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
   const mayHaveInstants = statement.columns.length === 0 || hasInstants(statement.columns);
   if (mayHaveInstants || hasInstantLiteral(sql) || zone.offset !== undefined) await zone.pin();
 
+  // A read may be run again, and its rows may never be written, so it must change nothing.
+  await connection.query('START TRANSACTION READ ONLY');
   const gatherer = new Gatherer(options.batchRows);
   let wake = (): void => {};
   let failure: unknown;
@@ -128,7 +132,7 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
   for (;;) {
     if (failure) {
       statement.close();
-      throw failure;
+      throw errorNumber(failure) === READ_ONLY_TRANSACTION ? queryWrites() : failure;
     }
     const rows = gatherer.ready.shift();
     if (rows) yield rows;
@@ -148,6 +152,7 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
   }
   driver.resume();
   statement.close();
+  await connection.query('COMMIT');
 }
 
 export const reader: Reader<MysqlConnection> = { describe, read };

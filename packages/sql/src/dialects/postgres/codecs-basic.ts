@@ -32,6 +32,13 @@ export const int4: Codec = {
   encode: (cell, out) => out.int32(cell as number),
 };
 
+export const objectId: Codec = {
+  ...int4,
+  name: 'oid',
+  oid: 26,
+  decode: ({ view }, start) => view.getUint32(start),
+};
+
 export const int8: Codec = {
   name: 'int8',
   oid: 20,

@@ -1,10 +1,12 @@
 import { RowlineError } from '@rowline/core';
 import type { FieldDef } from 'pg';
 import type { Reader, ResultColumn } from '../../dialect';
+import { queryWrites } from '../../driver';
 import { trimStatement } from '../../query/split-query';
 import { arrayOf, text } from './codecs-basic';
 import type { PostgresConnection } from './connection';
 import { copyRows } from './copy-rows';
+import { classify } from './errors';
 import { quoteText, syntax } from './syntax';
 import { type PostgresType, resolveType } from './types';
 
@@ -17,6 +19,9 @@ export const READER_LOCK: readonly [number, number] = [0x726f776c, 0x72656164];
 const READER_SETUP = `SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3;
   SET LOCAL bytea_output = hex; SET LOCAL statement_timeout = 0;
   SELECT pg_advisory_xact_lock_shared(${READER_LOCK.join()})`;
+
+const READ_ONLY_TRANSACTION = '25006';
+const SYNTAX_ERROR = '42601';
 
 export const reader: Reader<PostgresConnection> = {
   async describe(connection, sql) {
@@ -52,7 +57,17 @@ export const reader: Reader<PostgresConnection> = {
     const columns = fields.map(({ name }, index) => ({ name, type: (types[index] as PostgresType).type }));
     const layout = { columns, codecs, types: codecs.map((codec) => codec.name) };
     const copy = `COPY (${withTextCasts(trimStatement(sql, syntax.lexicon), types)}) TO STDOUT (FORMAT binary); COMMIT`;
-    yield* copyRows(connection, copy, layout, options.batchRows);
+    try {
+      yield* copyRows(connection, copy, layout, options.batchRows);
+    } catch (error) {
+      const { code } = classify(error);
+      if (code === READ_ONLY_TRANSACTION) throw queryWrites();
+      // The query has parsed by itself, so it is COPY that does not take its kind.
+      if (code !== SYNTAX_ERROR) throw error;
+      throw new RowlineError('config', 'BAD_QUERY', 'the query must be a SELECT, VALUES or TABLE', {
+        option: 'query',
+      });
+    }
   },
 
   async shareSnapshot(connection) {

@@ -1,4 +1,4 @@
-import type { ColumnType } from '@rowline/core';
+import { type ColumnType, quoted, RowlineError } from '@rowline/core';
 import type { Syntax } from '../../dialect';
 import { textForm } from './text-form';
 
@@ -7,6 +7,7 @@ export function quoteText(text: string): string {
   return `E'${text.replace(/['\\]/g, '$&$&')}'`;
 }
 
+const MOST_NAME_BYTES = 63;
 const MOST_VARCHAR_LENGTH = 10_485_760;
 
 function typeName(type: ColumnType): string {
@@ -42,7 +43,7 @@ function typeName(type: ColumnType): string {
         ? type.kind
         : `${type.kind}(${type.precision})`;
     case 'json':
-      return 'jsonb';
+      return type.verbatim ? 'json' : 'jsonb';
     case 'array':
       return `${typeName(type.element)}[]`;
     default:
@@ -53,6 +54,15 @@ function typeName(type: ColumnType): string {
 export const syntax: Syntax = {
   lexicon: { quotes: { '"': '"' }, nestedComments: true, dollarQuotes: true },
   quote: (name) => `"${name.replaceAll('"', '""')}"`,
+  newName(name) {
+    // The server would cut it short, with only a notice.
+    if (Buffer.byteLength(name) <= MOST_NAME_BYTES) return name;
+    throw new RowlineError(
+      'fatal',
+      'NAME_TOO_LONG',
+      `the name ${quoted(name)} is longer than PostgreSQL's ${MOST_NAME_BYTES} bytes`,
+    );
+  },
   parameter: (index) => `$${index + 1}`,
   typeName,
   limit: (select, rows) => `${select} LIMIT ${rows}`,

@@ -12,6 +12,7 @@ import {
   int8,
   json,
   jsonb,
+  objectId,
   text,
   uuid,
 } from './codecs-basic';
@@ -74,11 +75,14 @@ const BUILT_IN = new Map<number, (modifier: number) => PostgresType>([
   [numeric.oid, decimal],
   [text.oid, plain(TEXT, text)],
   [19, plain({ ...TEXT, length: 63, lengthUnit: 'utf8' }, text)], // name
+  [18, () => ({ type: { ...TEXT, length: 1, lengthUnit: 'utf8' } })], // "char"
+  [790, () => ({ type: { kind: 'other', isAmount: true } })], // money
+  [objectId.oid, plain({ kind: 'integer', bits: 32, unsigned: true }, objectId)],
   [1042, characters(true)],
   [1043, characters(false)],
   [1560, bits(true)],
   [1562, bits(false)],
-  [json.oid, plain({ kind: 'json' }, json)],
+  [json.oid, plain({ kind: 'json', verbatim: true }, json)],
   [jsonb.oid, plain({ kind: 'json' }, jsonb)],
   [uuid.oid, plain({ kind: 'uuid' }, uuid)],
   [date.oid, plain({ kind: 'date', range: 'wide' }, date)],

@@ -135,6 +135,7 @@ function splitJdbcUrl(url: string): UrlParts {
   const [, hosts = '', database] =
     (path === '//' ? ['', '', ''] : /^(?:\/\/([^/]*)\/)?([^/]*)$/.exec(path)) ?? [];
   if (database === undefined) throw badUrl('must look like jdbc:postgresql://host:5432/database');
+  if (/[;&]\w+=/.test(database)) throw badUrl('must give its properties after ?, joined by &');
   const properties = new Map([['dbname', decode(database.replaceAll('+', ' '))]]);
   for (const [name, value] of pairsOf(query.replaceAll('+', ' '))) properties.set(name, value);
   return { hosts: parseHosts(hosts), properties };
