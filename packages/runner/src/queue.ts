@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Batch } from '@rowline/core';
 
 const GROUP_ROWS = 50_000;
@@ -7,6 +8,9 @@ const JOB_BYTES = 16 * 1024 * 1024;
 const BATCH_OVERHEAD_BYTES = 2048;
 /** How far past its share a queue may grow to gather the `batchSize` that the user set. */
 const STRETCH = 4;
+
+/** A reader that is ahead stays still while a transaction opens, as it would delay each of those round trips. */
+const HEAD_START_MS = 5;
 
 /** The memory that all the queues of a job share. As much again is being written. */
 export class Budget {
@@ -46,6 +50,7 @@ export class BatchQueue {
   #bytes = 0;
   #ended = false;
   #closed = false;
+  #isReaderWaiting = false;
   #wakeReader: (() => void) | undefined;
   #wakeWriter: (() => void) | undefined;
 
@@ -71,7 +76,13 @@ export class BatchQueue {
       const whole = end - start === data.length;
       this.#add(group, whole ? batch : { ...(start === 0 && batch), data: data.slice(start, end) });
       start = end;
-      while (this.#isFull()) await new Promise<void>((resolve) => (this.#wakeReader = resolve));
+      // A source with data at hand would otherwise keep the writer from hearing its server's replies.
+      await nextTurn();
+      while (this.#isFull()) {
+        this.#isReaderWaiting = true;
+        await new Promise<void>((resolve) => (this.#wakeReader = resolve));
+        this.#isReaderWaiting = false;
+      }
     } while (start < data.length);
   }
 
@@ -94,7 +105,7 @@ export class BatchQueue {
     const group = this.#groups.shift();
     this.#rows -= group?.rows ?? 0;
     this.#bytes -= group?.bytes ?? 0;
-    this.#wakeReader?.();
+    if (this.#isReaderWaiting) setTimeout(() => this.#wakeReader?.(), HEAD_START_MS);
     return group;
   }
 

@@ -43,15 +43,22 @@ export const wide: Group = {
         { entrant: libraryRead({ label: 'pg-query-stream', program: 'query-stream-read', isPeer: true }) },
       ],
     },
-    {
-      name: 'library-write',
-      title: 'Library: `sink.write`',
+    ...[
+      { name: 'library-write', title: 'Library: `sink.write`, 1,000 a call', program: 'rowline-write' },
+      {
+        name: 'library-write-all',
+        title: 'Library: `sink.write`, all in one call',
+        program: 'rowline-write-all',
+      },
+    ].map(({ name, title, program }) => ({
+      name,
+      title,
       rows: quarter,
-      subject: libraryWrite({ label: 'Rowline', program: 'rowline-write' }),
+      subject: libraryWrite({ label: 'Rowline', program }),
       rivals: [
         { entrant: libraryWrite({ label: 'kysely', program: 'kysely-write', isPeer: true }), faster: 3 },
       ],
-    },
+    })),
     {
       name: 'streaming',
       title: 'Streaming first load, with checkpoints',

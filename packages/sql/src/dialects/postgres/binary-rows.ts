@@ -119,36 +119,42 @@ const ARRAY_HEADER_BYTES = 20;
 
 /** Turns rows into one binary array for each column. An element has the same form as a field. */
 export function transpose(pieces: readonly Buffer[], rowCount: number, oids: readonly number[]): Buffer[] {
-  const eachField = (visit: (column: number, piece: Buffer, start: number, end: number) => void): void => {
-    for (const piece of pieces) {
-      const view = new DataView(piece.buffer, piece.byteOffset, piece.length);
-      for (let at = 0; at < piece.length; ) {
-        at += 2;
-        for (let column = 0; column < oids.length; column++) {
-          const end = at + 4 + Math.max(view.getInt32(at), 0);
-          visit(column, piece, at, end);
-          at = end;
-        }
+  const views = pieces.map((piece) => new DataView(piece.buffer, piece.byteOffset, piece.length));
+  const sizes = new Int32Array(oids.length).fill(ARRAY_HEADER_BYTES);
+  for (const view of views) {
+    for (let at = 2, length = view.byteLength; at < length; at += 2) {
+      for (let column = 0; column < sizes.length; column++) {
+        const size = 4 + Math.max(view.getInt32(at), 0);
+        sizes[column] = (sizes[column] as number) + size;
+        at += size;
       }
     }
-  };
-  const sizes = oids.map(() => ARRAY_HEADER_BYTES);
-  eachField((column, _piece, start, end) => {
-    sizes[column] = (sizes[column] as number) + end - start;
-  });
+  }
+  const all = Buffer.allocUnsafe(sizes.reduce((total, size) => total + size, 0));
+  const target = new DataView(all.buffer, all.byteOffset, all.length);
+  const cursors = new Int32Array(oids.length);
+  let start = 0;
   const arrays = oids.map((oid, column) => {
-    const array = Buffer.allocUnsafe(sizes[column] as number);
     // One dimension, which may hold NULLs, counted from 1.
-    for (const [index, field] of [1, 1, oid, rowCount, 1].entries()) array.writeInt32BE(field, index * 4);
+    for (const [index, field] of [1, 1, oid, rowCount, 1].entries())
+      target.setInt32(start + index * 4, field);
+    cursors[column] = start + ARRAY_HEADER_BYTES;
+    const array = all.subarray(start, start + (sizes[column] as number));
+    start += array.length;
     return array;
   });
-  sizes.fill(ARRAY_HEADER_BYTES);
-  eachField((column, piece, start, end) => {
-    const array = arrays[column] as Buffer;
-    let to = sizes[column] as number;
-    sizes[column] = to + end - start;
-    if (end - start > 64) piece.copy(array, to, start, end);
-    else for (let from = start; from < end; ) array[to++] = piece[from++] as number;
-  });
+  for (const view of views) scatter(view, target, cursors);
   return arrays;
+}
+
+function scatter(rows: DataView, target: DataView, cursors: Int32Array): void {
+  for (let at = 2, length = rows.byteLength; at < length; at += 2) {
+    for (let column = 0; column < cursors.length; column++) {
+      const end = at + 4 + Math.max(rows.getInt32(at), 0);
+      let to = cursors[column] as number;
+      for (; at + 4 <= end; at += 4, to += 4) target.setInt32(to, rows.getInt32(at, true), true);
+      while (at < end) target.setUint8(to++, rows.getUint8(at++));
+      cursors[column] = to;
+    }
+  }
 }

@@ -64,11 +64,19 @@ export class PostgresWriter implements TableWriter<Chunk> {
   async write(columns: readonly PostgresColumn[], chunks: readonly Chunk[]): Promise<number> {
     const copies = this.#copies && columns.length > 0;
     let missing = 0;
-    for (let start = 0; start < chunks.length; ) {
-      const group = nextGroup(chunks, start, copies);
-      const rows = group.reduce((total, chunk) => total + chunk.rows, 0);
-      missing += rows - (await this.#send(columns, group, rows, copies));
-      start += group.length;
+    let running: Promise<number> | undefined;
+    try {
+      for (let start = 0; start < chunks.length; ) {
+        const group = nextGroup(chunks, start, copies);
+        const rows = group.reduce((total, chunk) => total + chunk.rows, 0);
+        // Built while the server works on the one before.
+        const send = this.#statement(columns, group, rows, copies);
+        missing += rows - ((await running) ?? 0);
+        running = send();
+        start += group.length;
+      }
+    } finally {
+      missing -= (await running) ?? 0;
     }
     // The count of an upsert leaves out rows that it had no need to touch, and a rule replaces the count.
     if (this.#target.mode === 'UPSERT' || this.#table.hasRules) return 0;
@@ -77,28 +85,26 @@ export class PostgresWriter implements TableWriter<Chunk> {
     throw new RowlineError('fatal', 'ROW_COUNT', message);
   }
 
-  async #send(
+  /** Gives the way to run one statement, which resolves to the number of rows that it stored. */
+  #statement(
     columns: readonly PostgresColumn[],
     group: readonly Chunk[],
     rows: number,
     copies: boolean,
-  ): Promise<number> {
+  ): () => Promise<number> {
     const format = group[0]?.format;
     const data = group.map((chunk) => chunk.data);
-    if (format === 'values') {
-      return (await this.#connection.query(`${insertInto(this.#target, columns)} VALUES ${data.join()}`))
-        .affected;
-    }
-    if (copies) {
+    if (copies && format !== 'values') {
       const sql = `COPY ${qualifiedName(syntax, this.#table)} (${columnList(columns)}) FROM STDIN (FORMAT ${format})`;
-      return this.#connection.copyIn(
-        sql,
-        format === 'text' ? data : [BINARY_HEADER, ...data, BINARY_TRAILER],
-      );
+      return () =>
+        this.#connection.copyIn(sql, format === 'text' ? data : [BINARY_HEADER, ...data, BINARY_TRAILER]);
     }
     const oids = columns.map(({ codec }) => (codec?.encode ? codec.oid : text.oid));
-    const sql = writeFromArrays(this.#target, columns, rows);
-    return (await this.#connection.query(sql, transpose(data, rows, oids))).affected;
+    const [sql, arrays] =
+      format === 'values'
+        ? [`${insertInto(this.#target, columns)} VALUES ${data.join()}`]
+        : [writeFromArrays(this.#target, columns, rows), transpose(data, rows, oids)];
+    return async () => (await this.#connection.query(sql, arrays)).affected;
   }
 }
 
