@@ -115,6 +115,8 @@ export interface OtherType {
   readonly kind: 'other';
   /** Money, in whose text the database would take a decimal comma for grouping. */
   readonly isAmount?: boolean;
+  /** For a range or multirange, the type of its bounds. */
+  readonly bound?: ColumnType;
 }
 
 /** A field of records with no schema: cells are any `Value`, read by the JSON rules. Never a target. */

@@ -61,7 +61,11 @@ const TEXTS = {
   '"char"': ['a', ''],
   money: ['1234.50'],
   inet: ['10.0.0.1'],
-  tstzrange: ['[2026-01-02 03:04:05+00,)'],
+  tstzrange: ['[2026-01-02 03:04:05+00,)', 'empty', '["0044-03-15 12:00+00 BC",infinity]'],
+  daterange: ['(,12345-01-02)', '[-infinity,2026-01-02)'],
+  datemultirange: ['{}', '{[2026-01-02,2026-01-05),[2026-03-04,)}'],
+  'tsrange[]': ['{"[2026-01-02 03:04:05.5,)",empty,NULL}'],
+  'date[]': ['[0:2]={2026-01-02,NULL,"0044-03-15 BC"}'],
 };
 
 describe.skipIf(!hasServer('postgres'))('PostgreSQL values', () => {
@@ -136,6 +140,37 @@ describe.skipIf(!hasServer('postgres'))('PostgreSQL values', () => {
     await sink.write([{ id: -1, v: null }, ...texts.map((v, id) => ({ id, v }))]);
     await sink.close();
     expect(await differences(table, `${table}_to`)).toEqual([]);
+  });
+
+  let literals = 0;
+  async function writeLiteral(type, v) {
+    const tableName = `literal${++literals}`;
+    await db.query(`CREATE TABLE ${tableName} (v ${type})`);
+    const sink = jdbcSink({ ...login, tableName, timeZone: 'Europe/Berlin' });
+    await sink.write([{ v }]).finally(() => sink.close());
+    return tableName;
+  }
+
+  test.each([
+    ['date[]', '{ 13/04/2026, NULL, "Jul 3, 2026"}', '{2026-04-13,NULL,2026-07-03}'],
+    ['timestamptz[]', '{{2026-01-02 10:00}}', '{{2026-01-02 09:00Z}}'],
+    ['daterange', '[04/13/2026, 2026-05-01]', '[2026-04-13,2026-05-02)'],
+    ['tsrange', '[2026-01-02T10:00+05:00,)', '[2026-01-02 06:00,)'],
+    ['daterange[]', '{"[13.04.2026,)"}', '{"[2026-04-13,)"}'],
+  ])('the times in the %s %s are read as in a time column', async (type, given, meant) => {
+    const table = await writeLiteral(type, given);
+    expect(await db.rows(`SELECT v = '${meant}' FROM ${table}`)).toEqual([['t']]);
+  });
+
+  test.each([
+    ['date[]', '{03/04/2026}', /"03\/04\/2026"/],
+    ['date[]', '{2026-03-04 10:00}', /has a time of day/],
+    ['timestamp[]', '[0:0]={tomorrow}', /"tomorrow" is not/],
+    ['daterange', '[03/04/2026,)', /"03\/04\/2026"/],
+    ['tstzmultirange', '{[2026-01-01,"03/04/2026 10:00")}', /"03\/04\/2026 10:00"/],
+    ['daterange[]', '{"[03/04/2026,)"}', /"03\/04\/2026"/],
+  ])('the server is not left to guess at the %s %s', async (type, given, reason) => {
+    await expect(writeLiteral(type, given)).rejects.toThrow(reason);
   });
 
   test('bytes do not pass through into a column whose type has changed', async () => {

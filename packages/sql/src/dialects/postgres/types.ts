@@ -100,9 +100,13 @@ export async function resolveType(
 ): Promise<PostgresType> {
   const builtIn = BUILT_IN.get(oid);
   if (builtIn) return builtIn(modifier);
-  const [form, category, base, baseModifier, elementOid] = await lookUp(connection, oid);
+  const [form, category, base, baseModifier, elementOid, boundOid] = await lookUp(connection, oid);
   if (form === 'd') return resolveType(connection, { oid: Number(base), modifier: Number(baseModifier) });
   if (form === 'e') return { type: TEXT, codec: text };
+  if (boundOid) {
+    const bound = await resolveType(connection, { oid: Number(boundOid), modifier: -1 });
+    return { type: { kind: 'other', bound: bound.type } };
+  }
   if (!elementOid) return { type: category === 'S' ? TEXT : { kind: 'other' } };
   const element = await resolveType(connection, { oid: Number(elementOid), modifier });
   if (element.type.kind === 'array') return { type: { kind: 'other' } };
@@ -114,8 +118,11 @@ async function lookUp(connection: PostgresConnection, oid: number): Promise<read
   const known = lookedUp.get(connection) ?? new Map();
   lookedUp.set(connection, known);
   if (!known.has(oid)) {
+    // Before PostgreSQL 14 there is no rngmultitypid, so it is not named as a column.
     const { rows } = await connection.query(
-      `SELECT t.typtype, t.typcategory, t.typbasetype, t.typtypmod, e.oid
+      `SELECT t.typtype, t.typcategory, t.typbasetype, t.typtypmod, e.oid,
+         (SELECT r.rngsubtype FROM pg_range r
+          WHERE r.rngtypid = t.oid OR to_jsonb(r) ->> 'rngmultitypid' = t.oid::text)
        FROM pg_type t LEFT JOIN pg_type e ON e.typarray = t.oid AND e.typdelim = ',' WHERE t.oid = ${oid}`,
     );
     known.set(oid, rows[0] ?? []);
