@@ -3,6 +3,7 @@ import { isRowlineError, type Logger, RowlineError } from '@rowline/core';
 import type { SslOptions } from 'mysql2';
 import type { Credentials, Endpoint } from '../../dialect';
 import { loadDriver } from '../../driver';
+import { hostText, shuffled } from '../../url-parts';
 import { askForBulk } from './bulk';
 import { MysqlConnection } from './connection';
 import { classify } from './errors';
@@ -18,15 +19,12 @@ export function endpoint(url: string, credentials: Credentials | undefined): End
     address: `${settings.map(addressOf).join(',')}/${database}`,
     database,
     secrets: [...new Set(settings.flatMap((host) => host.secrets))],
-    connect: (log) => {
-      const first = balanced ? Math.floor(Math.random() * settings.length) : 0;
-      return connectToAny([...settings.slice(first), ...settings.slice(0, first)], database, log);
-    },
+    connect: (log) => connectToAny(balanced ? shuffled(settings) : settings, database, log),
   };
 }
 
 function addressOf({ host, port, socketPath }: HostSettings): string {
-  return socketPath ?? `${isIP(host) === 6 ? `[${host}]` : host}:${port}`;
+  return socketPath ?? `${hostText(host)}:${port}`;
 }
 
 /** Takes the first host that accepts writes, so that a failover is followed; else the first that answers. */
@@ -57,7 +55,7 @@ async function connectToAny(
 }
 
 async function openSession(host: HostSettings, database: string): Promise<MysqlConnection> {
-  const connection = await logIn(host, database, await sslOptions(host)).catch((error) => {
+  const connection = await logIn(host, database, sslOptions(host)).catch((error) => {
     if (host.tls.mode !== 'preferred' || error.code !== 'HANDSHAKE_NO_SSL_SUPPORT') throw error;
     return logIn(host, database, undefined);
   });
@@ -73,10 +71,10 @@ async function openSession(host: HostSettings, database: string): Promise<MysqlC
   }
 }
 
-async function sslOptions({ tls }: HostSettings): Promise<SslOptions | undefined> {
+function sslOptions({ tls }: HostSettings): SslOptions | undefined {
   if (tls.mode === 'disabled') return undefined;
   return {
-    ...((await tls.load()) as SslOptions),
+    ...(tls.load() as SslOptions),
     rejectUnauthorized: tls.mode === 'verify-ca' || tls.mode === 'verify-identity',
     verifyIdentity: tls.mode === 'verify-identity',
   };
@@ -88,7 +86,7 @@ async function logIn(
   ssl: SslOptions | undefined,
 ): Promise<MysqlConnection> {
   const { default: mysql } = await loadDriver('mysql2', () => import('mysql2'));
-  const serverPublicKey = await host.serverKey();
+  const serverPublicKey = host.serverKey();
   const socket = host.socketPath
     ? connectSocket(host.socketPath)
     : connectSocket({

@@ -1,6 +1,6 @@
-import { quoted } from '@rowline/core';
 import type { Credentials } from '../../dialect';
 import { badUrl } from '../../driver';
+import { unsupportedSecurity } from '../../url-parts';
 import { KEY_STORE_PASSWORD, readPem, TLS_PROPERTIES, type TlsSettings, tlsSettings } from './tls';
 import { flag, type Grammar, type Host, type Properties, property, propertyKey } from './url';
 
@@ -29,7 +29,7 @@ export interface HostSettings {
   readonly allowsBulk: boolean;
   readonly allowsLoadData: boolean;
   readonly allowsKeyRetrieval: boolean;
-  readonly serverKey: () => Promise<string | undefined>;
+  readonly serverKey: () => string | undefined;
   /** The session's zone, where the URL overrides the server's. */
   readonly timeZone: string | undefined;
   /** The URL's own statements, for the start of each session. */
@@ -44,7 +44,7 @@ export function hostSettings(
   const { properties } = host;
   for (const name of properties.keys()) {
     if (BEARS_ON_SECURITY.test(name) && !UNDERSTOOD.has(name)) {
-      throw badUrl(`has the property ${quoted(name)}, which bears on security and is not supported`);
+      throw unsupportedSecurity(name);
     }
   }
   const pick = (inUrl: string | undefined, given: string | undefined): string | undefined =>

@@ -1,7 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import type { SecureContextOptions, SecureVersion } from 'node:tls';
-import { fileURLToPath } from 'node:url';
 import { badUrl } from '../../driver';
+import { readPropertyFile } from '../../url-parts';
 import { flag, type Grammar, type Properties, property, propertyKey } from './url';
 
 type TlsMode = 'disabled' | 'preferred' | 'required' | 'verify-ca' | 'verify-identity';
@@ -40,19 +39,19 @@ export const TLS_PROPERTIES: readonly string[] = [
 export interface TlsSettings {
   readonly mode: TlsMode;
   /** Reads the certificates that the URL names. */
-  load(): Promise<SecureContextOptions>;
+  load(): SecureContextOptions;
 }
 
 export function tlsSettings(grammar: Grammar, properties: Properties): TlsSettings {
   const versions = versionRange(property(properties, ...VERSIONS));
   return {
     mode: grammar === 'mariadb' ? mariadbMode(properties) : mysqlMode(grammar, properties),
-    load: async () => ({
+    load: () => ({
       ...versions,
-      ca: await readPem(properties, ...AUTHORITY),
-      cert: await readPem(properties, 'ssl-cert'),
-      key: await readPem(properties, 'ssl-key'),
-      pfx: await readNamedFile(properties, KEY_STORE),
+      ca: readPem(properties, ...AUTHORITY),
+      cert: readPem(properties, 'ssl-cert'),
+      key: readPem(properties, 'ssl-key'),
+      pfx: readNamedFile(properties, KEY_STORE),
       passphrase: property(properties, ...KEY_STORE_PASSWORD),
     }),
   };
@@ -103,23 +102,19 @@ function versionRange(list: string | undefined): SecureContextOptions {
 }
 
 /** The property holds either the PEM text or the path of a file. */
-export async function readPem(properties: Properties, ...names: string[]): Promise<string | undefined> {
+export function readPem(properties: Properties, ...names: string[]): string | undefined {
   const value = property(properties, ...names);
   if (value === undefined || value.startsWith('-----BEGIN')) return value;
-  const text = String(await readNamedFile(properties, names));
+  const text = String(readNamedFile(properties, names));
   if (text.includes('-----BEGIN')) return text;
   throw badUrl(
     `names a file that is not PEM in ${names.join(' or ')}; convert it with keytool -exportcert -rfc`,
   );
 }
 
-async function readNamedFile(properties: Properties, names: readonly string[]): Promise<Buffer | undefined> {
+function readNamedFile(properties: Properties, names: readonly string[]): Buffer | undefined {
   const name = names.find((candidate) => property(properties, candidate) !== undefined);
   if (name === undefined) return undefined;
   const path = property(properties, name) as string;
-  try {
-    return await readFile(path.startsWith('file:/') ? fileURLToPath(path) : path.replace(/^file:/, ''));
-  } catch (error) {
-    throw badUrl(`names a file in ${name} that cannot be read (${(error as NodeJS.ErrnoException).code})`);
-  }
+  return readPropertyFile(name, path.startsWith('file:/') ? new URL(path) : path.replace(/^file:/, ''));
 }

@@ -1,5 +1,6 @@
 import { quoted } from '@rowline/core';
 import { badUrl } from '../../driver';
+import { parsePort, percentDecode } from '../../url-parts';
 
 const DEFAULT_PORT = 3306;
 const LONGEST_URL = 32 * 1024;
@@ -30,14 +31,6 @@ export interface MysqlUrl {
 
 type Decode = (text: string) => string;
 type Pair = [name: string, value: string];
-
-function percentDecode(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    throw badUrl('has a % that starts no valid escape; write a percent sign as %25');
-  }
-}
 
 const DECODERS: Record<Grammar, Decode> = {
   mysql: (text) => percentDecode(text.replaceAll('+', ' ')),
@@ -116,10 +109,7 @@ function toHost(properties: Properties): Host {
   const name = properties.get('host')?.replace(/^\[(.*)\]$/, '$1') || 'localhost';
   const port = properties.get('port') || `${DEFAULT_PORT}`;
   if (!/^[\p{L}\p{N}_.:%-]+$/u.test(name)) throw badUrl('has a host name with characters that none may have');
-  if (!/^\d{1,5}$/.test(port) || Number(port) < 1 || Number(port) > 65_535) {
-    throw badUrl('has a port that is not a number from 1 to 65535');
-  }
-  return { name, port: Number(port), properties };
+  return { name, port: parsePort(port), properties };
 }
 
 function pairs(entries: readonly string[], decode: Decode): Pair[] {

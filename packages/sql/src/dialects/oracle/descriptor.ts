@@ -1,4 +1,5 @@
 import { badUrl } from '../../driver';
+import { parsePort } from '../../url-parts';
 import { bearsOnSecurity, seconds, toggle, unsupported } from './settings';
 
 /** One `(NAME=value)` of a connect descriptor. Names are in upper case. */
@@ -108,9 +109,7 @@ function atomText(name: string, value: string, parent: string): string {
   if (TOGGLES.test(name)) return toggle(name, value) ? 'on' : 'off';
   if (DURATIONS.test(name)) return `${seconds(name, value)}`;
   if (name === 'PROTOCOL' && !/^tcps?$/i.test(value)) throw badUrl('must use the protocol tcp or tcps');
-  if (name.endsWith('PORT') && !(/^\d{1,5}$/.test(value) && +value >= 1 && +value <= 65_535)) {
-    throw badUrl('has a port that is not from 1 to 65535');
-  }
+  if (name.endsWith('PORT')) parsePort(value);
   if (value === '' && name === 'SERVICE_NAME') return '';
   if (value === '') throw badUrl(`has no value for ${name}`);
   // The driver drops the quotes before it parses an address or connect data a second time.

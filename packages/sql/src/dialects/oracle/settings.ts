@@ -1,5 +1,5 @@
-import { quoted } from '@rowline/core';
 import { badUrl } from '../../driver';
+import { unsupportedSecurity } from '../../url-parts';
 
 const SECURITY_WORDS =
   /ssl|tls|wallet|crypt|cipher|checksum|auth|kerberos|krb|radius|token|credential|passw|keystore|truststore|cert|secur|logon|prox[yi]|socks|ldap|oci[a-z]|azure|client_?id|config\.?file|provider/i;
@@ -10,8 +10,8 @@ export function bearsOnSecurity(name: string): boolean {
 }
 
 export function unsupported(name: string): Error {
-  const hint = /keystore|truststore/i.test(name) ? '; use a PEM wallet and wallet_location instead' : '';
-  return badUrl(`has the setting ${quoted(name)}, which bears on security and is not supported${hint}`);
+  const isStore = /keystore|truststore/i.test(name);
+  return unsupportedSecurity(name, isStore ? 'use a PEM wallet and wallet_location instead' : undefined);
 }
 
 /** The driver would take a misspelt `true` as false. */

@@ -2,6 +2,7 @@ import { isIPv6 } from 'node:net';
 import type { ConnectionAttributes } from 'oracledb';
 import type { Credentials } from '../../dialect';
 import { badUrl } from '../../driver';
+import { hostText } from '../../url-parts';
 import { descriptorText, type Entry, findEntries, findValue, parseDescriptor } from './descriptor';
 import { type Properties, parseProperties } from './properties';
 
@@ -54,7 +55,7 @@ function described(root: Entry): { connectString: string; address: string; datab
   const connectString = descriptorText(root);
   const hosts = findEntries(root, 'ADDRESS').map((address) => {
     const host = findValue(address, 'HOST') as string;
-    return `${isIPv6(host) ? `[${host}]` : host}:${findValue(address, 'PORT') ?? DEFAULT_PORT}`;
+    return `${hostText(host)}:${findValue(address, 'PORT') ?? DEFAULT_PORT}`;
   });
   const service = findValue(root, 'SERVICE_NAME', 'SID') ?? '';
   return { connectString, address: `${hosts.join(',')}/${service}`, database: service.toLowerCase() };

@@ -3,6 +3,7 @@ import { messageOf, RowlineError } from '@rowline/core';
 import type { ClientConfig } from 'pg';
 import type { Credentials, Endpoint } from '../../dialect';
 import { loadDriver } from '../../driver';
+import { hostText, shuffled } from '../../url-parts';
 import { PostgresConnection } from './connection';
 import { classify } from './errors';
 import { tlsAttempts } from './tls';
@@ -13,7 +14,7 @@ export function endpoint(
   credentials: Credentials | undefined,
 ): Endpoint<PostgresConnection> {
   const url = parseUrl(jdbcUrl, credentials);
-  const hosts = url.hosts.map(({ host, port }) => `${host.includes(':') ? `[${host}]` : host}:${port}`);
+  const hosts = url.hosts.map(({ host, port }) => `${hostText(host)}:${port}`);
   return {
     address: `${hosts.join()}/${url.database}`,
     database: url.database,
@@ -106,11 +107,4 @@ function clientConfig(host: PostgresHost, url: PostgresUrl, ssl: ConnectionOptio
     keepAlive: true,
     keepAliveInitialDelayMillis: 30_000,
   } as ClientConfig;
-}
-
-function shuffled<Item>(items: readonly Item[]): Item[] {
-  return items
-    .map((item) => ({ item, rank: Math.random() }))
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ item }) => item);
 }

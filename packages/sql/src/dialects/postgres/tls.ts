@@ -1,9 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ConnectionOptions } from 'node:tls';
-import { messageOf } from '@rowline/core';
-import { badUrl } from '../../driver';
+import { readPropertyFile } from '../../url-parts';
 import type { PostgresUrl } from './url';
 
 /** The settings to try in turn, with the meaning that `sslmode` has in the JDBC driver. */
@@ -21,27 +19,19 @@ function serverChecks({ sslMode, sslRootCert, sslSystemRoots }: PostgresUrl): Co
     rejectUnauthorized: true,
     ...(sslSystemRoots
       ? {}
-      : { ca: read('sslrootcert', sslRootCert ?? join(homedir(), '.postgresql/root.crt')) }),
+      : { ca: readPropertyFile('sslrootcert', sslRootCert ?? join(homedir(), '.postgresql/root.crt')) }),
     ...(sslMode === 'verify-ca' ? { checkServerIdentity: () => undefined } : {}),
   };
 }
 
 function clientIdentity({ sslCert, sslKey, sslPassword: passphrase }: PostgresUrl): ConnectionOptions {
   if (!sslKey) return {};
-  const key = read('sslkey', sslKey);
+  const key = readPropertyFile('sslkey', sslKey);
   if (/\.(?:p12|pfx)$/i.test(sslKey)) return { pfx: key, passphrase };
-  const cert = read('sslcert', sslCert ?? join(homedir(), '.postgresql/postgresql.crt'));
+  const cert = readPropertyFile('sslcert', sslCert ?? join(homedir(), '.postgresql/postgresql.crt'));
   if (key.includes('-----BEGIN')) return { cert, key, passphrase };
   // The JDBC driver's usual key is PKCS#8 in DER, and Node's TLS takes only PEM.
   const label = passphrase ? 'ENCRYPTED PRIVATE KEY' : 'PRIVATE KEY';
   const lines = key.toString('base64').replace(/.{1,64}/g, '$&\n');
   return { cert, key: `-----BEGIN ${label}-----\n${lines}-----END ${label}-----\n`, passphrase };
-}
-
-function read(property: string, path: string): Buffer {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    throw badUrl(`needs the file of its property ${property}: ${messageOf(error)}`);
-  }
 }

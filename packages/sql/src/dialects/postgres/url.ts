@@ -1,7 +1,7 @@
 import { userInfo } from 'node:os';
-import { quoted } from '@rowline/core';
 import type { Credentials } from '../../dialect';
 import { badUrl } from '../../driver';
+import { parsePort, percentDecode, unsupportedSecurity } from '../../url-parts';
 
 const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'] as const;
 const SERVER_TYPES = [
@@ -115,7 +115,7 @@ export function parseUrl(url: string, credentials: Credentials | undefined): Pos
   };
   for (const name of properties.keys()) {
     if (BEARS_ON_SECURITY.test(name) && !HARMLESS.has(name)) {
-      throw badUrl(`has the property ${quoted(name)}, which bears on security and is not supported`);
+      throw unsupportedSecurity(name);
     }
   }
   return parsed;
@@ -136,7 +136,7 @@ function splitJdbcUrl(url: string): UrlParts {
     (path === '//' ? ['', '', ''] : /^(?:\/\/([^/]*)\/)?([^/]*)$/.exec(path)) ?? [];
   if (database === undefined) throw badUrl('must look like jdbc:postgresql://host:5432/database');
   if (/[;&]\w+=/.test(database)) throw badUrl('must give its properties after ?, joined by &');
-  const properties = new Map([['dbname', decode(database.replaceAll('+', ' '))]]);
+  const properties = new Map([['dbname', percentDecode(database.replaceAll('+', ' '))]]);
   for (const [name, value] of pairsOf(query.replaceAll('+', ' '))) properties.set(name, value);
   return { hosts: parseHosts(hosts), properties };
 }
@@ -149,17 +149,17 @@ function splitLibpqUrl(url: string): UrlParts {
       'must look like postgres://user:password@host:5432/database, with / ? and @ percent-encoded',
     );
   }
-  const properties = new Map([['dbname', decode(database)]]);
+  const properties = new Map([['dbname', percentDecode(database)]]);
   const [, user, password] = /^([^:]*)(?::(.*))?$/s.exec(login ?? '') ?? [];
-  if (user) properties.set('user', decode(user));
-  if (password !== undefined) properties.set('password', decode(password));
+  if (user) properties.set('user', percentDecode(user));
+  if (password !== undefined) properties.set('password', percentDecode(password));
   for (const [name, value] of pairsOf(query)) {
     if (name === 'target_session_attrs')
       properties.set('targetServerType', LIBPQ_SERVER_TYPES.get(value) ?? value);
     else properties.set(LIBPQ_NAMES.get(name) ?? name, value);
   }
   const listed = parseHosts(hosts).map(({ host, port }) => ({
-    host: properties.get('host') ?? decode(host),
+    host: properties.get('host') ?? percentDecode(host),
     port: parsePort(properties.get('port') ?? `${port}`),
   }));
   return { hosts: listed, properties };
@@ -171,7 +171,7 @@ function pairsOf(query: string): [string, string][] {
     .filter(Boolean)
     .map((pair) => {
       const [name = '', ...value] = pair.split('=');
-      return [name, decode(value.join('='))];
+      return [name, percentDecode(value.join('='))];
     });
 }
 
@@ -182,18 +182,4 @@ function parseHosts(list: string): PostgresHost[] {
       throw badUrl('has a bad host; IPv6 addresses go in brackets');
     return { host: ipv6 ?? (name || 'localhost'), port: parsePort(port) };
   });
-}
-
-function parsePort(text: string): number {
-  const port = /^\d+$/.test(text) ? Number(text) : 0;
-  if (port < 1 || port > 65_535) throw badUrl('has a port that is not a number from 1 to 65535');
-  return port;
-}
-
-function decode(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    throw badUrl('has a bad percent escape; write % as %25');
-  }
 }

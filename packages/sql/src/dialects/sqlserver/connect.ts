@@ -1,9 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
-import { type Logger, messageOf, quoted, RowlineError } from '@rowline/core';
+import { type Logger, quoted, RowlineError } from '@rowline/core';
 import type { ConnectionOptions, Connection as Link } from 'tedious';
 import type { Credentials, Endpoint } from '../../dialect';
 import { badUrl, loadDriver } from '../../driver';
+import { readPropertyFile } from '../../url-parts';
 import { type Driver, SqlServerConnection } from './connection';
 import { CANNOT_OPEN_DATABASE, classify, ServerError, type ServerMessage } from './errors';
 import { parseUrl, type Server, type SqlServerUrl, serverAddress, type Tls } from './url';
@@ -59,7 +59,7 @@ async function connect(url: SqlServerUrl, log: Logger): Promise<SqlServerConnect
 // With encrypt=false the Java driver still encrypts the login. This driver can encrypt all or nothing.
 async function negotiate(driver: Driver, url: SqlServerUrl, server: Server, log: Logger): Promise<Link> {
   try {
-    return await logIn(driver, url, server, await tlsOptions(url.tls, server.host));
+    return await logIn(driver, url, server, tlsOptions(url.tls, server.host));
   } catch (error) {
     if ((error as { code?: string }).code !== 'EENCRYPT') throw error;
     if (url.tls.mode !== 'optional') {
@@ -115,8 +115,8 @@ async function logIn(
   }
 }
 
-async function tlsOptions(tls: Tls, host: string): Promise<ConnectionOptions> {
-  const ca = tls.verify && tls.caFile !== undefined ? await readCertificates(tls.caFile) : undefined;
+function tlsOptions(tls: Tls, host: string): ConnectionOptions {
+  const ca = tls.verify && tls.caFile !== undefined ? readCertificates(tls.caFile) : undefined;
   return {
     encrypt: tls.mode === 'strict' ? 'strict' : true,
     trustServerCertificate: !tls.verify,
@@ -133,10 +133,8 @@ function expectedName({ verify, hostNameInCertificate: name }: Tls, host: string
   return coversHost ? undefined : name;
 }
 
-async function readCertificates(path: string): Promise<string> {
-  const text = await readFile(path, 'utf8').catch((error: unknown) => {
-    throw badUrl(`names certificates that cannot be read: ${messageOf(error)}`);
-  });
+function readCertificates(path: string): string {
+  const text = String(readPropertyFile('trustStore or serverCertificate', path));
   if (!text.includes('-----BEGIN CERTIFICATE-----')) {
     throw badUrl(
       `names ${quoted(path)}, which is not a PEM file; keytool -list -rfc prints a Java trust store as one`,

@@ -1,5 +1,5 @@
-import { quoted } from '@rowline/core';
 import { badUrl } from '../../driver';
+import { unsupportedSecurity } from '../../url-parts';
 
 const PREFIX = 'jdbc:sqlserver://';
 const AUTHORITY = /^([^\\:=]*)(?:\\([^:=]*))?(?::([^=]*))?$/;
@@ -66,7 +66,7 @@ export class Properties {
   refuse(pattern: RegExp): void {
     for (const [key, { name, value }] of this.#entries) {
       if (pattern.test(key) && !/^(?:|false|disabled)$/i.test(value)) {
-        throw badUrl(`has the property ${quoted(name)}, which bears on security and is not supported`);
+        throw unsupportedSecurity(name);
       }
     }
   }

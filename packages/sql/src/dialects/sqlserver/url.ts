@@ -2,6 +2,7 @@ import type { SecureVersion } from 'node:tls';
 import type { ConnectionAuthentication } from 'tedious';
 import type { Credentials } from '../../dialect';
 import { badUrl } from '../../driver';
+import { hostText } from '../../url-parts';
 import { Properties } from './properties';
 
 export interface Server {
@@ -148,6 +149,6 @@ function tls(properties: Properties): Tls {
 }
 
 export function serverAddress({ host, port, instance }: Server): string {
-  const name = host.includes(':') ? `[${host}]` : host;
+  const name = hostText(host);
   return port === undefined ? `${name}\\${instance}` : `${name}:${port}`;
 }
