@@ -3,6 +3,8 @@ import { isRowlineError, type RowlineError } from './errors';
 
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 10_000;
+/** A server that has never answered is more likely a wrong address than an outage. */
+export const FIRST_CONNECT_DEADLINE_MS = 3000;
 
 export interface RetryOptions {
   /** Give up once failures have lasted this long with no progress. Never, unless given. */

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   type Batch,
   DEFAULT_BATCH_ROWS,
+  FIRST_CONNECT_DEADLINE_MS,
   isRowlineError,
   type NodeContext,
   RowlineError,
@@ -13,8 +14,6 @@ import {
 } from '@rowline/core';
 
 const RETRY_DEADLINE_MS = 30_000;
-/** A server that has never answered is more likely a wrong address than an outage. */
-const FIRST_CONNECT_DEADLINE_MS = 3000;
 const GROUP_ROWS = 20_000;
 const GROUP_BYTES = 8 * 1024 * 1024;
 

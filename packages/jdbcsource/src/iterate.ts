@@ -2,6 +2,7 @@ import {
   Backoff,
   type DataRecord,
   DEFAULT_BATCH_ROWS,
+  FIRST_CONNECT_DEADLINE_MS,
   type NodeContext,
   type Position,
   type RowSet,
@@ -9,9 +10,6 @@ import {
   type SourcePart,
   toRecords,
 } from '@rowline/core';
-
-/** A server that has never answered is more likely a wrong address than an outage. */
-const FIRST_CONNECT_DEADLINE_MS = 3000;
 
 /** Reads a source without a runner. A streaming read carries on after an outage; a batch read cannot. */
 export async function* rowSetsOf(source: Source, context: NodeContext): AsyncGenerator<RowSet> {

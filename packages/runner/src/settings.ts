@@ -1,9 +1,16 @@
 import { join, resolve } from 'node:path';
-import { type Logger, RowlineError, type Shard, type Sink, warningsOnly } from '@rowline/core';
+import {
+  FIRST_CONNECT_DEADLINE_MS,
+  type Logger,
+  RowlineError,
+  type Shard,
+  type Sink,
+  warningsOnly,
+} from '@rowline/core';
 import type { JobObserver, JobOptions, Timing } from './api';
 
 const DEFAULT_TIMING: Timing = {
-  connectMs: 3000,
+  connectMs: FIRST_CONNECT_DEADLINE_MS,
   outageMs: 5 * 60_000,
   blockedMs: 10 * 60_000,
   graceMs: 3000,
