@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { runInNewContext } from 'node:vm';
 import { recordJson, rowSet, warningsOnly } from '@rowline/core';
 import { runJob, transform, transformNode } from '@rowline/runner';
 import { expect, test, vi } from 'vitest';
@@ -68,6 +69,13 @@ test('a CSV column stays CSV text, with numbers spelled its way', async () => {
     rowSet(csv, [['1.500'], ['n/a']]),
   );
   expect([data.columns, data.rows()]).toEqual([csv, [['1.500'], ['0,125']]]);
+});
+
+test("a promise of another realm or library is awaited like Node's own", async () => {
+  const foreignPromise = runInNewContext('(value) => Promise.resolve(value)');
+  expect(jsonOf(await applied(({ id }) => foreignPromise({ id })))).toEqual(
+    jsonOf(await applied(({ id }) => ({ id }))),
+  );
 });
 
 test('it filters, splits and rejects, keeping the position and the places', async () => {

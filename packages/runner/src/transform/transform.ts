@@ -38,7 +38,7 @@ export function transform(change: TransformFunction): Transform {
       for (const [origin, record] of records.entries()) {
         try {
           let result = change(copyOf(record) as DataRecord);
-          if (result instanceof Promise) result = await result;
+          if (isThenable(result)) result = await result;
           for (const output of recordsIn(result)) outputs.push({ record: output, origin });
         } catch (error) {
           rejects.push(rejectOf(data, rows[origin] as Row, origin, error));
@@ -52,6 +52,11 @@ export function transform(change: TransformFunction): Transform {
       return { ...batch, rejects, data: located(rowSet(lastColumns, output.rows, bytes), places) };
     },
   };
+}
+
+/** Query builders and promise libraries give these, and they would pass for records. */
+function isThenable(result: unknown): result is PromiseLike<TransformResult> {
+  return typeof (result as PromiseLike<unknown> | null | undefined)?.then === 'function';
 }
 
 function recordsIn(result: unknown): DataRecord[] {
