@@ -16,7 +16,7 @@ export interface Workload {
   readonly title: string;
   /** Its rows, from the value of `--rows`. That value unless given. */
   readonly rows?: (base: number) => number;
-  /** The least repeats, for a run too short to time once. */
+  /** In place of its group's, for a run too short to time once. */
   readonly repeats?: number;
   readonly subject: Entrant;
   readonly rivals?: readonly Rival[];

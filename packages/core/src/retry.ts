@@ -5,6 +5,8 @@ const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 10_000;
 /** A server that has never answered is more likely a wrong address than an outage. */
 export const FIRST_CONNECT_DEADLINE_MS = 3000;
+/** Node's timers overflow beyond this. */
+export const LONGEST_WAIT_MS: number = 2 ** 31 - 1;
 
 export interface RetryOptions {
   /** Give up once failures have lasted this long with no progress. Never, unless given. */

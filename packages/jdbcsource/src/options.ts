@@ -1,10 +1,9 @@
 import type { Logger } from '@rowline/core';
+import { LONGEST_WAIT_MS } from '@rowline/core';
 import { columnList, connectionOptions } from '@rowline/sql';
 import { z } from 'zod';
 
 export const DURATION: RegExp = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)$/;
-/** Node's timers overflow beyond this. */
-const LONGEST_WAIT_MS = 2 ** 31 - 1;
 
 export const jdbcSourceOptions = z
   .strictObject({

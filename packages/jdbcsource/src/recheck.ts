@@ -1,4 +1,12 @@
-import { type Logger, type ReadRequest, type Row, RowlineError, type RowSet, rowSet } from '@rowline/core';
+import {
+  type Logger,
+  NO_ROWS,
+  type ReadRequest,
+  type Row,
+  RowlineError,
+  type RowSet,
+  rowSet,
+} from '@rowline/core';
 import { type Fingerprint, fingerprinter, MOST_EXACT_ROWS, SeenRows } from './seen-rows';
 
 /** A range of rows that was delivered before, and may have gained or changed some since. */
@@ -95,7 +103,7 @@ async function* recheckExactly(
     seen.identity.isKey && lookalikes.length === changed.length ? unchanged : new Pool(changed);
   seen.remove(gone);
   if (added === 0 && (changed.length === 0 || repeats !== 'wanted')) {
-    if (gone.size > 0) yield rowSet([], []);
+    if (gone.size > 0) yield NO_ROWS;
     return;
   }
 

@@ -3,15 +3,14 @@ import {
   type ColumnType,
   type Converter,
   cellText,
-  daysFromCivil,
   floatText,
   formatTimestamp,
   isExactNumber,
+  isInYears1To9999,
   isTemporal,
   plainDecimal,
   quoted,
   respellNumber,
-  SECONDS_PER_DAY,
   type Value,
 } from '@rowline/core';
 import type { TimescaleSettings } from './options';
@@ -21,8 +20,6 @@ type TimeUnit = TimescaleSettings['timeUnit'];
 /** How many digits of a count in each unit lie below the second. */
 const FRACTION_DIGITS = { SECONDS: 0, MILLISECONDS: 3, MICROSECONDS: 6, NANOSECONDS: 9 } as const;
 const PER_SECOND = [1, 1e3, 1e6, 1e9];
-const FIRST_SECOND = daysFromCivil(1, 1, 1) * SECONDS_PER_DAY;
-const END_SECOND = daysFromCivil(10_000, 1, 1) * SECONDS_PER_DAY;
 const NUMERIC_TEXT = /^\s*[+-]?\d[\d.,]*(?:[eE][+-]?\d+)?\s*$/;
 const DOTTED_DATE = /^\s*\d{1,4}\.\d{1,2}\.\d{1,4}\s*$/;
 
@@ -74,7 +71,7 @@ function instantOfCount(count: number | string, unit: TimeUnit): string {
     seconds = Math.floor(count / perSecond);
     nanos = (count - seconds * perSecond) * (1e9 / perSecond);
   } else [seconds, nanos] = splitExactly(typeof count === 'number' ? floatText(count) : count, digits);
-  if (!(seconds >= FIRST_SECOND && seconds < END_SECOND)) {
+  if (!isInYears1To9999(seconds)) {
     throw outsideYears(`${count}`, ` as ${unit ?? 'MILLISECONDS'}; is timeUnit right?`);
   }
   if (!unit && seconds >= 1e6 && seconds < 1e7) {

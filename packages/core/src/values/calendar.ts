@@ -34,3 +34,11 @@ export function daysInMonth(year: number, month: number): number {
   if (month !== 2) return month === 4 || month === 6 || month === 9 || month === 11 ? 30 : 31;
   return year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 29 : 28;
 }
+
+const FIRST_SECOND = daysFromCivil(1, 1, 1) * SECONDS_PER_DAY;
+const END_SECOND = daysFromCivil(10_000, 1, 1) * SECONDS_PER_DAY;
+
+/** Takes seconds since 1970. */
+export function isInYears1To9999(seconds: number): boolean {
+  return seconds >= FIRST_SECOND && seconds < END_SECOND;
+}

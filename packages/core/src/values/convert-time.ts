@@ -1,7 +1,7 @@
 import type { ColumnType, TemporalType } from '../column';
 import { badValue, quoted } from '../errors';
 import type { Value } from '../value';
-import { daysFromCivil, SECONDS_PER_DAY } from './calendar';
+import { isInYears1To9999, SECONDS_PER_DAY } from './calendar';
 import type { ConversionOptions, Converter } from './convert';
 import { cellText } from './json';
 import { respellTemporal } from './spelling';
@@ -9,8 +9,6 @@ import { canonicalTemporal, formatDate, formatTime, formatTimestamp } from './ti
 import { type ParsedTimestamp, parseTime, parseTimestamp } from './time-parse';
 import { TimeZone } from './time-zone';
 
-const FIRST_SECOND = daysFromCivil(1, 1, 1) * SECONDS_PER_DAY;
-const END_SECOND = daysFromCivil(10_000, 1, 1) * SECONDS_PER_DAY;
 /** Days that every year from 1 to 9999 has. MySQL can hold the 31st of February. */
 const ORDINARY_DATE =
   /^(?!0000)\d{4}-(?:(?!00)\d\d-(?!00)(?:[01]|2[0-8])|(?!0[02])\d\d-(?:29|30)|(?:0[13578]|1[02])-31)/;
@@ -103,7 +101,7 @@ function toDateOrTimestamp(from: ColumnType, to: TemporalType, options: Conversi
     const parsed = parseTimestamp(text) ?? parseTimestamp(respellTemporal(text, to.kind, dateOrder));
     if (!parsed) throw badValue(`${quoted(text)} is not an ISO 8601 date or timestamp`);
     const seconds = inTargetZone(text, parsed);
-    if (to.range !== 'wide' && (seconds < FIRST_SECOND || seconds >= END_SECOND)) {
+    if (to.range !== 'wide' && !isInYears1To9999(seconds)) {
       throw badValue(`${quoted(text)} is outside the years 1 to 9999`);
     }
     if (to.kind !== 'date') return formatTimestamp(seconds, parsed.nanos, to.kind === 'timestamptz');

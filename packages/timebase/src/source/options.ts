@@ -1,17 +1,20 @@
-import { parseTimestamp } from '@rowline/core';
+import { LONGEST_WAIT_MS, parseTimestamp } from '@rowline/core';
 import { z } from 'zod';
 import { urlProblem } from '../client/transport';
 
 export const DEFAULT_LOOKBACK_MS = 1000;
 export const DEFAULT_POLL_INTERVAL_MS = 1000;
-/** Node's timers hold no more. */
-const LONGEST_WAIT_MS = 2 ** 31 - 1;
 
 /** Milliseconds since 1970, rounded down. Text with no offset is in UTC. */
 export function epochMillis(time: number | string): number | undefined {
   if (typeof time === 'number') return time;
-  const parsed = parseTimestamp(time);
-  return parsed && (parsed.seconds - (parsed.offset ?? 0)) * 1000 + Math.floor(parsed.nanos / 1e6);
+  try {
+    const parsed = parseTimestamp(time);
+    return parsed && (parsed.seconds - (parsed.offset ?? 0)) * 1000 + Math.floor(parsed.nanos / 1e6);
+  } catch {
+    // A day that does not exist is a bad option here, not a bad row.
+    return undefined;
+  }
 }
 
 const time = z

@@ -1,3 +1,4 @@
+import { LONGEST_WAIT_MS } from '@rowline/core';
 import type { Credentials } from '../../dialect';
 import { badUrl } from '../../driver';
 import { unsupportedSecurity } from '../../url-parts';
@@ -5,7 +6,6 @@ import { KEY_STORE_PASSWORD, readPem, TLS_PROPERTIES, type TlsSettings, tlsSetti
 import { flag, type Grammar, type Host, type Properties, property, propertyKey } from './url';
 
 const CONNECT_TIMEOUT_MS = 30_000;
-const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** To ignore a property whose name matches could weaken what the URL asks for. */
 const BEARS_ON_SECURITY =
@@ -79,7 +79,7 @@ export function hostSettings(
 function connectTimeout(properties: Properties): number {
   const text = property(properties, 'connectTimeout') ?? '0';
   if (!/^\d+$/.test(text)) throw badUrl('has a connectTimeout that is not a number of milliseconds');
-  return Math.min(Number(text), LONGEST_TIMEOUT_MS) || CONNECT_TIMEOUT_MS;
+  return Math.min(Number(text), LONGEST_WAIT_MS) || CONNECT_TIMEOUT_MS;
 }
 
 function sessionZone(grammar: Grammar, properties: Properties): string | undefined {

@@ -1,4 +1,5 @@
 import type { SecureVersion } from 'node:tls';
+import { LONGEST_WAIT_MS } from '@rowline/core';
 import type { ConnectionAuthentication } from 'tedious';
 import type { Credentials } from '../../dialect';
 import { badUrl } from '../../driver';
@@ -41,7 +42,6 @@ export interface SqlServerUrl {
 
 const DEFAULT_PORT = 1433;
 const DEFAULT_LOGIN_SECONDS = 30;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 const BEARS_ON_SECURITY =
   /ssl|tls|crypt|cert|trust|auth|secur|secret|pass|pwd|token|keystore|keyvault|clientkey|credential|kerberos|gss|jaas|spn|realm|fips|enclave|factory/;
 
@@ -58,10 +58,10 @@ export function parseUrl(url: string, credentials: Credentials | undefined): Sql
     multiSubnetFailover: properties.flag('multiSubnetFailover'),
     loginTimeoutMs: (properties.integer('loginTimeout', 0, 65_535) || DEFAULT_LOGIN_SECONDS) * 1000,
     queryTimeoutMs: Math.min(
-      Math.max(properties.integer('queryTimeout', -1, MAX_TIMER_MS) ?? 0, 0) * 1000,
-      MAX_TIMER_MS,
+      Math.max(properties.integer('queryTimeout', -1, LONGEST_WAIT_MS) ?? 0, 0) * 1000,
+      LONGEST_WAIT_MS,
     ),
-    lockTimeoutMs: properties.integer('lockTimeout', -1, MAX_TIMER_MS) ?? -1,
+    lockTimeoutMs: properties.integer('lockTimeout', -1, LONGEST_WAIT_MS) ?? -1,
   };
   properties.refuse(BEARS_ON_SECURITY);
   return parsed;
