@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ServerAddress } from './address';
 import { type Command, mustRun } from './program';
-import { cacheFolder, fillCache, type RootFolder, rootCommand, type Suite } from './root';
+import { type RootFolder, rootCommand, type Suite } from './root';
 
 export type Settings = Record<string, string | number>;
 
@@ -100,37 +100,20 @@ export const mariadbRecipe: Recipe = {
   signals: { stop: 'SIGTERM', crash: 'SIGKILL' },
 };
 
-/** `mysqld` gives the command for some arguments, and `path` is the folder as that command sees it. */
-function mysqlRecipe(mysqld: (args: string[]) => Command, path: 'inside' | 'outside'): Recipe {
-  return {
-    async prepare(folder, address) {
-      await writeLogin(folder, address);
-      await mustRun(
-        mysqld(['--no-defaults', '--initialize-insecure', '--user=root', `--datadir=${folder[path]}/data`]),
-      );
-    },
-    command(folder, address, settings) {
-      const own = { user: 'root', mysqlx: 'OFF', secure_file_priv: 'NULL' };
-      return mysqld(mysqlFlags(folder[path], address, { ...own, ...settings }));
-    },
-    signals: mariadbRecipe.signals,
-  };
-}
+const mysqld = (args: string[]): Command => rootCommand('mysqld', args, { suite: 'sid' });
 
-/** Debian 13 has no MySQL. Where micromamba finds conda-forge's, that is used; otherwise Debian sid's. */
-export async function findMysqlRecipe(): Promise<Recipe> {
-  const prefix = join(cacheFolder, 'mysql');
-  const install =
-    '[ -x "$1/bin/mysqld" ] || micromamba create --yes --quiet -p "$1" -c conda-forge mysql-server';
-  try {
-    await fillCache(prefix, install);
-    const mysqld = join(prefix, 'bin', 'mysqld');
-    return mysqlRecipe(
-      (args) => ({ file: 'setpriv', args: ['--pdeathsig=KILL', mysqld, ...args] }),
-      'outside',
+/** Debian 13 has no MySQL, so it comes from sid. */
+export const mysqlRecipe: Recipe = {
+  suite: 'sid',
+  async prepare(folder, address) {
+    await writeLogin(folder, address);
+    await mustRun(
+      mysqld(['--no-defaults', '--initialize-insecure', '--user=root', `--datadir=${folder.inside}/data`]),
     );
-  } catch {
-    const suite = 'sid';
-    return { suite, ...mysqlRecipe((args) => rootCommand('mysqld', args, { suite }), 'inside') };
-  }
-}
+  },
+  command(folder, address, settings) {
+    const own = { user: 'root', mysqlx: 'OFF', secure_file_priv: 'NULL' };
+    return mysqld(mysqlFlags(folder.inside, address, { ...own, ...settings }));
+  },
+  signals: mariadbRecipe.signals,
+};

@@ -3,7 +3,7 @@ import { mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Command, mustRun, type ProgramResult, run } from './program';
 
-export const cacheFolder: string = process.env.ROWLINE_TEST_CACHE ?? '/var/cache/rowline';
+const cacheFolder = process.env.ROWLINE_TEST_CACHE ?? '/var/cache/rowline';
 
 /** The Debian systems in which servers and their tools run. Only `sid` has MySQL. */
 const packages = {
@@ -43,10 +43,14 @@ export function canStartServers(): boolean {
   return process.getuid?.() === 0 && existsSync('/etc/debian_version');
 }
 
-/** Runs a shell script that fills `folder`, its first argument, while no other process does. */
-export async function fillCache(folder: string, script: string, args: string[] = []): Promise<void> {
+/** The lock keeps two processes from making one root at once. */
+async function makeRoot(suite: Suite): Promise<void> {
+  const root = rootOf(suite);
   await mkdir(cacheFolder, { recursive: true });
-  await mustRun({ file: 'flock', args: [`${folder}.lock`, 'sh', '-c', script, 'sh', folder, ...args] });
+  await mustRun({
+    file: 'flock',
+    args: [`${root}.lock`, 'sh', '-c', bootstrap, 'sh', root, suite, ...packages[suite]],
+  });
 }
 
 const prepared: Partial<Record<Suite, Promise<void>>> = {};
@@ -54,7 +58,7 @@ const prepared: Partial<Record<Suite, Promise<void>>> = {};
 /** Makes the root if it is missing or half made, which takes a minute or two once. */
 export async function ensureRoot(suite: Suite = 'trixie'): Promise<void> {
   if (!canStartServers()) throw new Error('Starting test servers without Docker takes root on Debian');
-  prepared[suite] ??= fillCache(rootOf(suite), bootstrap, [suite, ...packages[suite]]);
+  prepared[suite] ??= makeRoot(suite);
   await prepared[suite];
 }
 

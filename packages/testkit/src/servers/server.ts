@@ -9,10 +9,15 @@ import type { ServerAddress } from './address';
 import { writeCertificates } from './certificates';
 import { untilLogin } from './database';
 import { listen } from './proxy';
-import { findMysqlRecipe, mariadbRecipe, postgresRecipe, type Recipe, type Settings } from './recipes';
+import { mariadbRecipe, mysqlRecipe, postgresRecipe, type Recipe, type Settings } from './recipes';
 import { createRootFolder, type RootFolder } from './root';
 
-const recipes = { postgres: postgresRecipe, timescale: postgresRecipe, mariadb: mariadbRecipe };
+const recipes = {
+  postgres: postgresRecipe,
+  timescale: postgresRecipe,
+  mariadb: mariadbRecipe,
+  mysql: mysqlRecipe,
+};
 
 export interface ServerOptions {
   /** Server settings by their own names, such as `{ max_connections: 20 }`. */
@@ -102,10 +107,10 @@ export const newPassword = (): string => `Pw_${randomBytes(12).toString('hex')}`
 
 /** Starts a private server on loopback, with TLS, a password login and the vendor's durable defaults. */
 export async function startServer(
-  kind: keyof typeof recipes | 'mysql',
+  kind: keyof typeof recipes,
   options: ServerOptions = {},
 ): Promise<TestServer> {
-  const recipe = kind === 'mysql' ? await findMysqlRecipe() : recipes[kind];
+  const recipe = recipes[kind];
   const database = recipe === postgresRecipe ? 'postgres' : 'mysql';
   const credentials = { username: 'tester', password: newPassword() };
   return launch(recipe, { kind, database, credentials }, options);
