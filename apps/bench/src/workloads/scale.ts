@@ -5,6 +5,7 @@ import { FLAT_MEMORY_MB, type Group, times } from '../workload';
 import { copy } from './headline';
 
 const polled = { ...copy, watermark: 'id' };
+const upserted = { ...copy, upsert: true };
 const slowLink = { bytesPerSecond: 3e6 };
 const throttled: Job = { ...copy, sourceLink: slowLink, sinkLink: slowLink };
 const inFour = (job: Job): Job => ({ ...job, source: { partitionColumn: 'id', partitions: 4 } });
@@ -40,6 +41,13 @@ export const scale: Group = {
       repeats: 2,
       subject: rowline(inFour(copy)),
       rivals: [{ entrant: rowline(copy, 'one partition'), faster: 1 }],
+    },
+    {
+      name: 'partitions-upsert',
+      title: 'Four partitions, UPSERT',
+      repeats: 2,
+      subject: rowline(inFour(upserted)),
+      rivals: [{ entrant: rowline(upserted, 'one partition'), faster: 1 }],
     },
     {
       name: 'partitions-throttled',
