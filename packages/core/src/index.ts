@@ -12,6 +12,7 @@ export * from './suggest';
 export * from './value';
 export * from './values/calendar';
 export * from './values/convert';
+export { literalItem } from './values/convert-literal';
 export { integerRange } from './values/convert-number';
 export { isTemporal } from './values/convert-time';
 export * from './values/json';

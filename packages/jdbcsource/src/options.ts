@@ -1,5 +1,4 @@
-import type { Logger } from '@rowline/core';
-import { LONGEST_WAIT_MS } from '@rowline/core';
+import { LONGEST_WAIT_MS, type Logger } from '@rowline/core';
 import { columnList, connectionOptions } from '@rowline/sql';
 import { z } from 'zod';
 

@@ -1,6 +1,6 @@
 import { createTestDatabase, hasServer } from '@rowline/testkit/servers';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { poller, sorted } from './support';
+import { blockedUntil, poller } from './support';
 
 const COLUMNS = {
   postgres: 'id serial PRIMARY KEY, at timestamptz NOT NULL DEFAULT now(), v int',
@@ -30,17 +30,6 @@ for (const [kind, columns] of Object.entries(COLUMNS)) {
         insert,
         source: poller(db, { credentials, query, watermarkColumn: watermark, ...options }),
       };
-    }
-
-    /** Polls, runs `release` once the poll is blocked, and gives what the poll delivered. */
-    async function blockedUntil(source, release) {
-      const polling = source.ids();
-      await Promise.race([
-        source.state.blocked,
-        polling.then((ids) => Promise.reject(new Error(`did not wait, and read ${ids}`))),
-      ]);
-      await release();
-      return sorted(await polling);
     }
 
     test.each([

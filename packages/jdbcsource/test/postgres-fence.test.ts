@@ -1,6 +1,6 @@
 import { canStartServers, createTestDatabase, startServer } from '@rowline/testkit/servers';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { poller, sorted } from './support';
+import { blockedUntil, poller } from './support';
 
 describe.skipIf(!canStartServers())('the fence beside two-phase commits and maintenance', () => {
   let server;
@@ -32,13 +32,13 @@ describe.skipIf(!canStartServers())('the fence beside two-phase commits and main
     await other.query(`BEGIN; ${insert}`);
     await db.query(insert);
     if (when === 'before') await prepare();
-    const polling = source.ids();
-    await Promise.race([source.state.blocked, polling]);
-    if (when === 'during') await prepare();
-    // Long enough for several looks at the locks.
-    await db.query('SELECT pg_sleep(0.5)');
-    await db.query(`COMMIT PREPARED '${table}'`);
-    expect(sorted(await polling)).toEqual([1, 2]);
+    const release = async () => {
+      if (when === 'during') await prepare();
+      // Long enough for several looks at the locks.
+      await db.query('SELECT pg_sleep(0.5)');
+      await db.query(`COMMIT PREPARED '${table}'`);
+    };
+    expect(await blockedUntil(source, release)).toEqual([1, 2]);
     await other.close();
   });
 

@@ -36,6 +36,17 @@ export function poller(db, options, { batchRows = 1000, repeats = 'never' } = {}
   return { poll, ids, state, log, source, context };
 }
 
+/** Polls, runs `release` once the poll is blocked, and gives what the poll delivered. */
+export async function blockedUntil(source, release) {
+  const polling = source.ids();
+  await Promise.race([
+    source.state.blocked,
+    polling.then((ids) => Promise.reject(new Error(`did not wait, and read ${ids}`))),
+  ]);
+  await release();
+  return sorted(await polling);
+}
+
 export const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index);
 export const sorted = (numbers) => numbers.toSorted((a, b) => a - b);
 

@@ -1,11 +1,11 @@
-import type { ArrayType, ColumnType, OtherType } from '../column';
+import type { ArrayType, ColumnType } from '../column';
 import { badValue, quoted } from '../errors';
 import { JsonText, type Value } from '../value';
+import { timeSettler } from './convert-literal';
 import { toBits, toBoolean, toDecimal, toFloat, toInteger } from './convert-number';
 import { toBinary, toJson, toText, toUuid } from './convert-text';
-import { isTemporal, toTemporal } from './convert-time';
+import { toTemporal } from './convert-time';
 import { cellText, parseJson } from './json';
-import { rewriteArrayItems, rewriteRangeBounds } from './literal-items';
 import { respellNumber } from './spelling';
 
 /** Takes a cell that is neither null nor absent. Throws an error of kind `row` if the target cannot hold it. */
@@ -23,8 +23,6 @@ export interface ConversionOptions {
 const BARE_NUMBER = /^[\s\d.,'()+-]+$/;
 /** `{1,2}` or `[0:1]={1,2}`: the database's own text. */
 const ARRAY_TEXT = /^\s*(?:\{|\[-?\d+:)/;
-/** How PostgreSQL itself writes years before 1 and after 9999. They have one reading. */
-const DISTANT_DATE = /^(?:\d{5,}-\d\d-\d\d|\d{4}-\d\d-\d\d.* BC$)/;
 /** Above the six dimensions that PostgreSQL allows. */
 const MOST_DIMENSIONS = 16;
 
@@ -72,42 +70,19 @@ function converterByKind(
       return toTemporal(from, to, options);
     case 'array':
       return toArray(from, to, options);
-    case 'other':
-      return toOther(from, to, options);
     default:
-      return from.kind === 'other' ? undefined : toText(from, {});
+      return toOther(from, to, options);
   }
 }
 
-function toOther(from: ColumnType, to: OtherType, options: ConversionOptions): Converter | undefined {
+function toOther(from: ColumnType, to: ColumnType, options: ConversionOptions): Converter | undefined {
   if (from.kind === 'other') return undefined;
-  if (to.isAmount && from.kind === 'spelled') {
+  if (to.kind === 'other' && to.isAmount && from.kind === 'spelled') {
     return (cell) => (BARE_NUMBER.test(cell as string) ? respellNumber(cell as string, from) : cell);
   }
   const asText = toText(from, {});
   const settle = timeSettler(from, to, options);
   return settle ? (cell) => settle((asText ? asText(cell) : cell) as string) : asText;
-}
-
-/**
- * Puts the times within the text of an array or range through the rules of a time column. The server would
- * guess at `03/04/2026`, and drop an offset or a time of day that the type has no room for.
- */
-function timeSettler(
-  from: ColumnType,
-  to: ColumnType,
-  options: ConversionOptions,
-): ((text: string) => string) | undefined {
-  if (isTemporal(to)) {
-    const written = from.kind === 'spelled' ? from : ({ kind: 'text' } as const);
-    const convert = toTemporal(written, to, { timeZone: options.timeZone }) as Converter;
-    return (text) => (DISTANT_DATE.test(text) ? text : (convert(text) as string));
-  }
-  const inner = to.kind === 'array' ? to.element : to.kind === 'other' && to.bound;
-  const settle = inner && timeSettler(from, inner, options);
-  if (!settle) return undefined;
-  const rewrite = to.kind === 'array' ? rewriteArrayItems : rewriteRangeBounds;
-  return (text) => rewrite(text, settle);
 }
 
 function toArray(from: ColumnType, to: ArrayType, options: ConversionOptions): Converter | undefined {

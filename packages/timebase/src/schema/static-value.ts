@@ -8,6 +8,7 @@ import {
   shortestFloat32,
 } from '@rowline/core';
 import { unsupportedSchema } from '../errors';
+import { millisOf } from '../millis';
 import type { FieldType, Scalar } from './types';
 
 const NUMBER = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?$/i;
@@ -40,8 +41,7 @@ function parse(type: FieldType, text: string): Scalar | undefined {
     case 'dateTime':
     case 'timeOfDay': {
       const time = type.kind === 'dateTime' ? parseTimestamp(text) : parseTime(text);
-      const offset = time && 'offset' in time ? Number(time.offset ?? 0) : 0;
-      return time && (time.seconds - offset) * 1000 + Math.floor(time.nanos / 1e6);
+      return time && millisOf(time);
     }
     default:
       return undefined;

@@ -1,6 +1,7 @@
 import { LONGEST_WAIT_MS, parseTimestamp } from '@rowline/core';
 import { z } from 'zod';
 import { urlProblem } from '../client/transport';
+import { millisOf } from '../millis';
 
 export const DEFAULT_LOOKBACK_MS = 1000;
 export const DEFAULT_POLL_INTERVAL_MS = 1000;
@@ -10,7 +11,7 @@ export function epochMillis(time: number | string): number | undefined {
   if (typeof time === 'number') return time;
   try {
     const parsed = parseTimestamp(time);
-    return parsed && (parsed.seconds - (parsed.offset ?? 0)) * 1000 + Math.floor(parsed.nanos / 1e6);
+    return parsed && millisOf(parsed);
   } catch {
     // A day that does not exist is a bad option here, not a bad row.
     return undefined;

@@ -1,4 +1,4 @@
-import { type ColumnType, floatText, isTemporal, type Value } from '@rowline/core';
+import { type ColumnType, floatText, isTemporal, literalItem, type Value } from '@rowline/core';
 
 /** A canonical cell that is not null, as PostgreSQL reads it whatever the session's settings. */
 export function textForm(cell: Value, type: ColumnType): string {
@@ -12,9 +12,7 @@ export function textForm(cell: Value, type: ColumnType): string {
 export function arrayText(items: readonly Value[], element: ColumnType): string {
   const texts = items.map((item) => {
     if (item === null) return 'NULL';
-    return Array.isArray(item)
-      ? arrayText(item, element)
-      : `"${textForm(item, element).replace(/["\\]/g, '\\$&')}"`;
+    return Array.isArray(item) ? arrayText(item, element) : literalItem(textForm(item, element));
   });
   return `{${texts.join()}}`;
 }
