@@ -63,6 +63,11 @@ describe('URLs', () => {
     ['mysql://h/d?ssl-ca=ca.pem', 'verify-ca'],
   ])('takes the TLS mode of %s as %s', (url, mode) => expect(settings(url).tls.mode).toBe(mode));
 
+  it('names the property of a file: URL that is malformed', () => {
+    const { tls } = settings('jdbc:mysql://h/d?sslMode=VERIFY_CA&trustStore=file://[ca.pem');
+    expect(() => tls.load()).toThrow(/trustStore that cannot be read/);
+  });
+
   it('ignores Java-side tuning', () => {
     const tuning =
       'rewriteBatchedStatements=true&useServerPrepStmts=true&useCursorFetch=true&autoReconnect=true&useBulkStmts=true' +

@@ -116,5 +116,6 @@ function readNamedFile(properties: Properties, names: readonly string[]): Buffer
   const name = names.find((candidate) => property(properties, candidate) !== undefined);
   if (name === undefined) return undefined;
   const path = property(properties, name) as string;
-  return readPropertyFile(name, path.startsWith('file:/') ? new URL(path) : path.replace(/^file:/, ''));
+  const isUrl = path.startsWith('file:/') && URL.canParse(path);
+  return readPropertyFile(name, isUrl ? new URL(path) : path.replace(/^file:/, ''));
 }
