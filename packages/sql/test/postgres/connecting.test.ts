@@ -10,7 +10,7 @@ import {
   startPgBouncer,
   startProxy,
 } from '@rowline/testkit/servers';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 
 const context = { log: warningsOnly, signal: new AbortController().signal };
 
@@ -115,4 +115,24 @@ describe.skipIf(!hasServer('postgres'))('connecting to PostgreSQL', () => {
       await pooler.stop();
     }
   });
+
+  test.skipIf(!canStartServers()).for(['REJECT_ROW', 'STOP'])(
+    "gives PgBouncer's connection back after bad rows under %s",
+    async (onRowError) => {
+      const tableName = onRowError.toLowerCase();
+      await db.query(`CREATE TABLE ${tableName} (id int CHECK (id % 100 <> 1), pad text)`);
+      const pooler = await startPgBouncer(db, { settings: { default_pool_size: 1, query_wait_timeout: 3 } });
+      onTestFinished(() => pooler.stop());
+      const via = { jdbcUrl: db.jdbcUrlVia(pooler), credentials: db.credentials };
+      const sink = jdbcSink({ ...via, tableName, onRowError });
+      onTestFinished(() => sink.close());
+      // So wide that rows are still on their way when the server refuses the second.
+      const records = Array.from({ length: 300 }, (_, id) => ({ id, pad: 'x'.repeat(2000) }));
+      for (let round = 0; round < 5; round++) {
+        await expect(sink.write(records)).rejects.toMatchObject({ kind: 'row' });
+        const other = await connect(via.jdbcUrl);
+        expect((await other.query('SELECT 1')).rows).toEqual([['1']]);
+      }
+    },
+  );
 });

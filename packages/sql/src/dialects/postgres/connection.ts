@@ -30,6 +30,7 @@ export class PostgresConnection implements Connection {
   readonly #client: Client;
   readonly #wire: Wire;
   #readyAt = 0;
+  #isPooled = false;
 
   constructor(client: Client) {
     this.#client = client;
@@ -90,6 +91,11 @@ export class PostgresConnection implements Connection {
     return fields;
   }
 
+  /** Takes the server's `pg_backend_pid()`. A pooler makes up the one that it gives a client. */
+  noteBackend(pid: string): void {
+    this.#isPooled = pid !== pidOf(this.#client);
+  }
+
   /** Resolves to the number of rows that the server stored. */
   async copyIn(sql: string, data: readonly Buffer[]): Promise<number> {
     let ended = false;
@@ -110,8 +116,12 @@ export class PostgresConnection implements Connection {
         submit: (wire) => wire.query(sql),
         handleCopyInResponse: (wire) => send(wire.stream, 0),
       });
-    } finally {
+    } catch (error) {
       ended = true;
+      // The end of the data can cross the refusal. PgBouncer 1.24 then awaits a reply to it, and never lends the
+      // server out again, unless the next statement fails. In the aborted transaction, any does.
+      if (this.#isPooled) await this.query('SELECT').catch(ignore);
+      throw error;
     }
   }
 

@@ -21,8 +21,10 @@ export const transactions: Transactions<PostgresConnection> = {
     const { rows } = await connection.query(
       `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off; SET LOCAL IntervalStyle = postgres;
        ${NOTICE_DEAD_CLIENT} ${lock}
-       SELECT concat(txid_current(), ' ', ${ID_ERA}), ${layoutOf(`to_regclass(${quoteText(name)})`)}`,
+       SELECT concat(txid_current(), ' ', ${ID_ERA}), ${layoutOf(`to_regclass(${quoteText(name)})`)},
+         pg_backend_pid()`,
     );
+    connection.noteBackend(rows[0]?.[2] as string);
     return { id: rows[0]?.[0] as string, layout: rows[0]?.[1] ?? '' };
   },
 
