@@ -3,6 +3,9 @@ import type { TableEncoder } from './encoder';
 import type { Refusal } from './mapping';
 import type { Transaction } from './transaction';
 
+/** Fewer rows than this cost less to send again than another statement does. */
+const LEAST_REACH = 64;
+
 /**
  * Writes all of a batch that the table will take, in order, and reports each row that it will not. A row is
  * blamed only when it fails alone. The database's hint finds it in two statements, and halving in twenty.
@@ -27,9 +30,13 @@ export async function writeIsolating(
   const origins = converted.origins.filter((origin) => !known.has(origin));
 
   const pending: (readonly [number, number])[] = [[0, rows.length]];
+  // Where bad rows are close together, sending all the rest after each would take quadratic time.
+  let reach = rows.length;
   for (let range = pending.pop(); range; range = pending.pop()) {
-    const [start, end] = range;
-    if (start === end) continue;
+    const [start, wanted] = range;
+    if (start === wanted) continue;
+    const end = Math.min(wanted, start + reach);
+    if (end < wanted) pending.push([end, wanted]);
     const part = encoder.statementsFor(
       mapping.columns,
       rows.slice(start, end),
@@ -37,11 +44,18 @@ export async function writeIsolating(
       true,
     );
     const error = await transaction.attempt(() => encoder.send(part, false));
-    if (!error) continue;
+    if (!error) {
+      if (end < wanted) reach *= 4;
+      continue;
+    }
     const hint = part.length === 1 ? start + (error.details.row ?? Number.NaN) : Number.NaN;
     if (end - start === 1)
       refuse({ row: origins[start] as number, error: error.message, column: error.details.column });
-    else if (hint >= start && hint < end) pending.push([hint + 1, end], [hint, hint + 1], [start, hint]);
-    else pending.push([(start + end) >> 1, end], [start, (start + end) >> 1]);
+    else if (hint >= start && hint < end) {
+      reach = Math.max(LEAST_REACH, 2 * (hint - start));
+      // What follows the hint joins what was held back.
+      if (end < wanted) pending.pop();
+      pending.push([hint + 1, wanted], [hint, hint + 1], [start, hint]);
+    } else pending.push([(start + end) >> 1, end], [start, (start + end) >> 1]);
   }
 }

@@ -1,9 +1,10 @@
+import { Socket } from 'node:net';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { jdbcSink } from '@rowline/jdbcsink';
 import { createTestDatabase, hasServer, startProxy } from '@rowline/testkit/servers';
 import fc from 'fast-check';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 
 const ids = (count) => Array.from({ length: count }, (_, id) => ({ id }));
 
@@ -114,6 +115,24 @@ for (const kind of ['postgres', 'mariadb']) {
       });
     });
 
+    test('REJECT_ROW refuses just the bad rows and keeps the order, however they are spread', async () => {
+      await db.query('CREATE TABLE spread (turn serial, id int, bad int CHECK (bad = 0))');
+      const gaps = fc.array(fc.oneof(fc.nat(2), fc.nat(70), fc.nat(700)), { minLength: 1, maxLength: 12 });
+      const refused = [];
+      const onReject = ({ record }) => refused.push(record.id);
+      const sink = sinkFor('spread', { batchSize: 10_000, onRowError: 'REJECT_ROW', onReject });
+      for (const runs of fc.sample(gaps, { seed: 11, numRuns: 20 })) {
+        await db.query('DELETE FROM spread');
+        const records = runs
+          .flatMap((good, index) => [...(index > 0 ? [1] : []), ...Array(good).fill(0)])
+          .map((bad, id) => ({ id, bad }));
+        const idsOf = (wanted) => records.filter(({ bad }) => bad === wanted).map(({ id }) => id);
+        await sink.write(records);
+        expect(refused.splice(0)).toEqual(idsOf(1));
+        expect((await db.rows('SELECT id FROM spread ORDER BY turn')).flat().map(Number)).toEqual(idsOf(0));
+      }
+    });
+
     test('a column added in mid-job is found before a row is blamed', async () => {
       await db.query('CREATE TABLE widened (id int)');
       const sink = sinkFor('widened');
@@ -202,6 +221,18 @@ for (const kind of ['postgres', 'mariadb']) {
       await sinkFor('costed', { onRowError: 'REJECT_ROW', onReject: () => {} }).write(ids(1000));
       expect(await count('costed')).toBe(999);
       expect(Number((await db.rows('SELECT last_value FROM statements'))[0][0])).toBeLessThan(8);
+    });
+
+    test('many bad rows do not have the rest of their batch sent again for each', async () => {
+      await db.query('CREATE TABLE spotted (id int CHECK (id % 50 <> 7), pad text)');
+      const written = vi.spyOn(Socket.prototype, 'write');
+      onTestFinished(() => written.mockRestore());
+      const records = ids(10_000).map(({ id }) => ({ id, pad: 'x'.repeat(100) }));
+      const sink = sinkFor('spotted', { batchSize: 10_000, onRowError: 'REJECT_ROW', onReject: () => {} });
+      expect(await sink.write(records)).toEqual({ written: 9800, rejected: 200 });
+      const bytes = written.mock.calls.reduce((total, [piece]) => total + piece.length, 0);
+      expect(bytes / (records.length * 100)).toBeLessThan(12);
+      expect(await db.rows('SELECT count(DISTINCT id) FROM spotted')).toEqual([['9800']]);
     });
 
     test('a missing right is not blamed on rows, and UPSERT needs no TEMP right', async () => {
