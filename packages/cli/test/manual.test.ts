@@ -6,7 +6,7 @@ import type { Command } from 'commander';
 import { describe, expect, test } from 'vitest';
 import { createProgram } from '../src/program';
 import { ROWLINE, workspace } from './support/command';
-import { dagMaker, following, plainUrl, suiteDatabase } from './support/dags';
+import { dagMaker, following, plainUrl, series, suiteDatabase } from './support/dags';
 
 const page = (name: string) => readFileSync(new URL(`../../../docs/${name}`, import.meta.url), 'utf8');
 
@@ -41,6 +41,29 @@ describe.skipIf(!hasServer('postgres') || !hasServer('mariadb'))('the manual', (
     await runExamples('cli.md', 'copy', dir, { SHOP: plainUrl(pg), REPORTS: plainUrl(maria) });
     expect(readFileSync(`${dir}/prices.csv`, 'utf8')).toMatch(/^sku,price\s+007,1\.50\s+$/);
     expect(await pg.rows('SELECT * FROM prices')).toEqual([['007', '1.50']]);
+  });
+
+  test('has examples of replay and state that run', async () => {
+    await pg.query(`CREATE TABLE orders AS SELECT generate_series(1, 3) AS id;
+      CREATE TABLE kept (id int PRIMARY KEY CONSTRAINT odd CHECK (id <> 2))`);
+    const sink = pg.sink('kept', { writeMode: 'UPSERT', onRowError: 'REJECT_ROW' });
+    const { dir, run } = workspace({
+      'orders.yaml': dagMaker(pg)([pg.source('read', following('orders'), 'kept'), sink]),
+    });
+    expect((await run(['run', 'orders.yaml', '--once'])).code).toBe(3);
+    await pg.query('ALTER TABLE kept DROP CONSTRAINT odd');
+    await runExamples('cli.md', 'replay', dir);
+    expect(await pg.count('kept')).toBe(3);
+    expect((await runExamples('cli.md', 'state', dir)).stdout).toContain('1500');
+    expect((await run(['state', 'show', 'orders.yaml', '--json'])).records).toEqual([]);
+  });
+
+  test('has an example of shards that runs', async () => {
+    await pg.query('CREATE TABLE events (id int)');
+    const source = pg.source('read', { ...series(1, 50), partitionColumn: 'id' }, 'events');
+    const { dir } = workspace({ 'events.yaml': dagMaker(pg)([source, pg.sink('events')]) });
+    await runExamples('production.md', 'Many machines', dir);
+    expect(await pg.rows('SELECT count(*), count(DISTINCT id) AS ids FROM events')).toEqual([['50', '50']]);
   });
 
   test('is right about changing the number of shards', async () => {
