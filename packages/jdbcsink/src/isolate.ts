@@ -36,7 +36,6 @@ export async function writeIsolating(
     const [start, wanted] = range;
     if (start === wanted) continue;
     const end = Math.min(wanted, start + reach);
-    if (end < wanted) pending.push([end, wanted]);
     const part = encoder.statementsFor(
       mapping.columns,
       rows.slice(start, end),
@@ -46,6 +45,7 @@ export async function writeIsolating(
     const error = await transaction.attempt(() => encoder.send(part, false));
     if (!error) {
       if (end < wanted) reach *= 4;
+      pending.push([end, wanted]);
       continue;
     }
     const hint = part.length === 1 ? start + (error.details.row ?? Number.NaN) : Number.NaN;
@@ -53,9 +53,7 @@ export async function writeIsolating(
       refuse({ row: origins[start] as number, error: error.message, column: error.details.column });
     else if (hint >= start && hint < end) {
       reach = Math.max(LEAST_REACH, 2 * (hint - start));
-      // What follows the hint joins what was held back.
-      if (end < wanted) pending.pop();
       pending.push([hint + 1, wanted], [hint, hint + 1], [start, hint]);
-    } else pending.push([(start + end) >> 1, end], [start, (start + end) >> 1]);
+    } else pending.push([end, wanted], [(start + end) >> 1, end], [start, (start + end) >> 1]);
   }
 }
