@@ -1,21 +1,23 @@
 import {
-  civilFromDays,
   converter,
-  daysFromCivil,
-  formatTimestamp,
   fromRecords,
   JSON_NULL,
-  jsonEncoder,
   LosslessNumber,
   parseJson,
-  parseTimestamp,
   plainDecimal,
   recordJson,
   rowSet,
-  shortestFloat32,
-  stringifyJson,
   toRecords,
 } from '@rowline/core';
+import {
+  civilFromDays,
+  daysFromCivil,
+  formatTimestamp,
+  jsonEncoder,
+  parseTimestamp,
+  shortestFloat32,
+  stringifyJson,
+} from '@rowline/core/internal';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 

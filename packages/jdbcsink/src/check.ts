@@ -2,12 +2,12 @@ import {
   type Column,
   type ColumnType,
   isRowlineError,
-  isTemporal,
   type NodeContext,
   type Problem,
   quoted,
   type SinkInput,
 } from '@rowline/core';
+import { isTemporal } from '@rowline/core/internal';
 import {
   displayName,
   findByName,
@@ -16,10 +16,10 @@ import {
   type Table,
   type WriteTarget,
 } from '@rowline/sql';
-import { ColumnMapping } from './mapping';
 import type { SinkSettings } from './settings';
-import { StateTables } from './state-tables';
-import { tableNameOf, tableNotFound, writeTargetOf } from './target';
+import { StateTables } from './state/state-tables';
+import { ColumnMapping } from './table/mapping';
+import { tableNameOf, tableNotFound, writeTargetOf } from './table/target';
 
 const error = (message: string, option: string): Problem => ({ severity: 'error', message, option });
 

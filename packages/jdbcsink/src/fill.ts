@@ -1,9 +1,9 @@
 import type { Batch, WriteOptions, WriteResult } from '@rowline/core';
-import type { Statement, TableEncoder } from './encoder';
-import { writeIsolating } from './isolate';
-import type { TargetLink } from './link';
-import type { RejectList } from './reject-list';
-import type { Transaction } from './transaction';
+import type { TargetLink } from './session/link';
+import type { Transaction } from './session/transaction';
+import type { Statement, TableEncoder } from './table/encoder';
+import { writeIsolating } from './table/isolate';
+import type { RejectList } from './table/reject-list';
 
 export interface Filling {
   readonly transaction: Transaction;

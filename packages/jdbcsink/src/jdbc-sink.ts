@@ -1,4 +1,5 @@
-import { type NodeDefinition, parseOptions } from '@rowline/core';
+import type { NodeDefinition } from '@rowline/core';
+import { parseOptions } from '@rowline/core/internal';
 import { openDatabase } from '@rowline/sql';
 import { type JdbcSinkOptions, jdbcSinkOptions } from './options';
 import { type TableSink, tableSink } from './table-sink';

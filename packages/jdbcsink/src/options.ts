@@ -1,4 +1,5 @@
-import { isTimeZone, type Logger } from '@rowline/core';
+import type { Logger } from '@rowline/core';
+import { isTimeZone } from '@rowline/core/internal';
 import { columnList, connectionOptions } from '@rowline/sql';
 import { z } from 'zod';
 

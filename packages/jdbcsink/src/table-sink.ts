@@ -1,17 +1,11 @@
-import {
-  DEFAULT_BATCH_ROWS,
-  RowlineError,
-  type RowSet,
-  type Sink,
-  toRecords,
-  warningsOnly,
-} from '@rowline/core';
+import { RowlineError, type RowSet, type Sink, toRecords, warningsOnly } from '@rowline/core';
+import { DEFAULT_BATCH_ROWS } from '@rowline/core/internal';
 import { checkSink } from './check';
 import { consume, inBatches, type PipelineInput } from './consume';
 import type { RejectedRecord } from './options';
+import { TableSinkWriter } from './session/sink-session';
 import type { SinkSettings } from './settings';
 import { WriteQueue } from './write-queue';
-import { TableSinkWriter } from './writer';
 
 export interface WriteCounts {
   readonly written: number;

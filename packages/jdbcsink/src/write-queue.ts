@@ -1,17 +1,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   type Batch,
-  DEFAULT_BATCH_ROWS,
-  FIRST_CONNECT_DEADLINE_MS,
   isRowlineError,
   type NodeContext,
   RowlineError,
   type RowReject,
   type RowSet,
-  retry,
   type Sink,
   type SinkWriter,
 } from '@rowline/core';
+import { DEFAULT_BATCH_ROWS, FIRST_CONNECT_DEADLINE_MS, retry } from '@rowline/core/internal';
 
 const RETRY_DEADLINE_MS = 30_000;
 const GROUP_ROWS = 20_000;

@@ -1,6 +1,6 @@
 import { type Batch, type NodeContext, rowSet } from '@rowline/core';
 import { type Database, type ReadOptions, trimStatement } from '@rowline/sql';
-import { refuseRepeatedNames } from './result-columns';
+import { refuseRepeatedNames } from './query/result-columns';
 
 /** Runs a query once, on a connection of its own. */
 export async function* readOnce(

@@ -10,12 +10,12 @@ import {
 import { displayName, openDatabase, type Session, trimStatement } from '@rowline/sql';
 import type { SourceSettings } from './options';
 import { refusePlaceholder } from './plan';
-import { type PollShape, pollShape } from './poll-shape';
-import { describeStreaming } from './poller';
-import { Progress } from './progress';
-import { badOption, refuseRepeatedNames, resultColumn } from './result-columns';
-import { cellFromText } from './scale';
-import { WatermarkQuery } from './watermark-query';
+import { type PollShape, pollShape } from './poll/poll-shape';
+import { describeStreaming } from './poll/poller';
+import { Progress } from './poll/progress';
+import { cellFromText } from './poll/scale';
+import { badOption, refuseRepeatedNames, resultColumn } from './query/result-columns';
+import { WatermarkQuery } from './query/watermark-query';
 
 async function withSession<Result>(
   settings: SourceSettings,

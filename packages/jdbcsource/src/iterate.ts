@@ -1,8 +1,5 @@
 import {
-  Backoff,
   type DataRecord,
-  DEFAULT_BATCH_ROWS,
-  FIRST_CONNECT_DEADLINE_MS,
   type NodeContext,
   type Position,
   type RowSet,
@@ -10,6 +7,7 @@ import {
   type SourcePart,
   toRecords,
 } from '@rowline/core';
+import { Backoff, DEFAULT_BATCH_ROWS, FIRST_CONNECT_DEADLINE_MS } from '@rowline/core/internal';
 
 /** Reads a source without a runner. A streaming read carries on after an outage; a batch read cannot. */
 export async function* rowSetsOf(source: Source, context: NodeContext): AsyncGenerator<RowSet> {

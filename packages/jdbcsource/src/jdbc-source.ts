@@ -1,11 +1,5 @@
-import {
-  type DataRecord,
-  type NodeDefinition,
-  parseOptions,
-  type RowSet,
-  type Source,
-  warningsOnly,
-} from '@rowline/core';
+import { type DataRecord, type NodeDefinition, type RowSet, type Source, warningsOnly } from '@rowline/core';
+import { parseOptions } from '@rowline/core/internal';
 import { openDatabase } from '@rowline/sql';
 import { checkSource, positionAfter } from './inspect';
 import { recordsOf, rowSetsOf } from './iterate';

@@ -1,4 +1,5 @@
-import { LONGEST_WAIT_MS, type Logger } from '@rowline/core';
+import type { Logger } from '@rowline/core';
+import { LONGEST_WAIT_MS } from '@rowline/core/internal';
 import { columnList, connectionOptions } from '@rowline/sql';
 import { z } from 'zod';
 

@@ -1,12 +1,12 @@
 import type { Batch, NodeContext, PlanRequest, ReadRequest, SourcePart, SourcePlan } from '@rowline/core';
 import { type Database, openDatabase, tokenize, trimStatement } from '@rowline/sql';
 import { readOnce } from './batch-read';
-import { splitBatchQuery } from './batch-split';
 import type { SourceSettings } from './options';
-import { Poller } from './poller';
-import { badOption } from './result-columns';
-import { type Share, sharesOf } from './share';
-import { hasPlaceholder, WatermarkQuery } from './watermark-query';
+import { Poller } from './poll/poller';
+import { badOption } from './query/result-columns';
+import { hasPlaceholder, WatermarkQuery } from './query/watermark-query';
+import { splitBatchQuery } from './split/batch-split';
+import { type Share, sharesOf } from './split/share';
 
 const idOf = ({ index, count }: Share): string => (count > 1 ? `${index}/${count}` : '');
 

@@ -1,9 +1,9 @@
 import { textOf, tokenize } from '@rowline/sql';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Progress } from '../src/progress';
-import { fingerprinter } from '../src/seen-rows';
-import { WatermarkQuery } from '../src/watermark-query';
+import { Progress } from '../src/poll/progress';
+import { fingerprinter } from '../src/poll/seen-rows';
+import { WatermarkQuery } from '../src/query/watermark-query';
 
 const POSTGRES = { quotes: { '"': '"' }, nestedComments: true, dollarQuotes: true };
 const MYSQL = { quotes: { '"': '"', '`': '`' }, backslashEscapes: true, hashComments: true };

@@ -1,4 +1,5 @@
-import { didYouMean, quoted, RowlineError, type Sink, type Source, type Transform } from '@rowline/core';
+import { quoted, RowlineError, type Sink, type Source, type Transform } from '@rowline/core';
+import { didYouMean } from '@rowline/core/internal';
 import type { Graph, GraphProblem, JobOptions, NodeOutline } from './api';
 
 export interface Named<Node> {

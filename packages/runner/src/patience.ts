@@ -1,4 +1,5 @@
-import { Backoff, type Logger } from '@rowline/core';
+import type { Logger } from '@rowline/core';
+import { Backoff } from '@rowline/core/internal';
 import type { Settings } from './settings';
 
 export interface PatienceOptions {

@@ -1,4 +1,5 @@
-import { DEFAULT_BATCH_ROWS, isRowlineError, RowlineError, type SourcePart } from '@rowline/core';
+import { isRowlineError, RowlineError, type SourcePart } from '@rowline/core';
+import { DEFAULT_BATCH_ROWS } from '@rowline/core/internal';
 import type { Lane } from './lane';
 import { travel } from './paths';
 import { Patience } from './patience';

@@ -1,12 +1,5 @@
-import {
-  DEFAULT_BATCH_ROWS,
-  isRowlineError,
-  type ReadRequest,
-  RowlineError,
-  type Sink,
-  type SourcePart,
-  sleep,
-} from '@rowline/core';
+import { isRowlineError, type ReadRequest, RowlineError, type Sink, type SourcePart } from '@rowline/core';
+import { DEFAULT_BATCH_ROWS, sleep } from '@rowline/core/internal';
 import type { Checkpointer } from './checkpoints/checkpointer';
 import type { Lane } from './lane';
 import { travel } from './paths';

@@ -1,12 +1,6 @@
 import { join, resolve } from 'node:path';
-import {
-  FIRST_CONNECT_DEADLINE_MS,
-  type Logger,
-  RowlineError,
-  type Shard,
-  type Sink,
-  warningsOnly,
-} from '@rowline/core';
+import { type Logger, RowlineError, type Shard, type Sink, warningsOnly } from '@rowline/core';
+import { FIRST_CONNECT_DEADLINE_MS } from '@rowline/core/internal';
 import type { JobObserver, JobOptions, Timing } from './api';
 
 const DEFAULT_TIMING: Timing = {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { fromRecords, NO_ROWS, RowlineError, rowSet, sleep } from '@rowline/core';
+import { fromRecords, RowlineError, rowSet } from '@rowline/core';
+import { NO_ROWS, sleep } from '@rowline/core/internal';
 import { pipe, runJob, startJob } from '@rowline/runner';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';

@@ -1,4 +1,5 @@
-import { fromRecords, sleep } from '@rowline/core';
+import { fromRecords } from '@rowline/core';
+import { sleep } from '@rowline/core/internal';
 import { runJob, startJob } from '@rowline/runner';
 import { expect, test, vi } from 'vitest';
 import {

@@ -1,5 +1,6 @@
 import { appendFileSync, readdirSync, readFileSync, renameSync } from 'node:fs';
-import { NO_ROWS, RowlineError } from '@rowline/core';
+import { RowlineError } from '@rowline/core';
+import { NO_ROWS } from '@rowline/core/internal';
 import { pipe, replay, runJob, transform } from '@rowline/runner';
 import { describe, expect, test } from 'vitest';
 import { batchSource, MemorySink, numbered, pair, setting, sourceOf } from './support/memory';

@@ -1,6 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fromRecords, sleep } from '@rowline/core';
+import { fromRecords } from '@rowline/core';
+import { sleep } from '@rowline/core/internal';
 import { keepState, pipe, resetState, runJob, setState, showState, startJob } from '@rowline/runner';
 import { describe, expect, test, vi } from 'vitest';
 import {

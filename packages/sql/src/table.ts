@@ -1,5 +1,5 @@
 import type { Column } from '@rowline/core';
-import type { Syntax } from './dialect';
+import type { Syntax } from './roles/syntax';
 
 export interface TableName {
   /** The connection's default, unless given. */

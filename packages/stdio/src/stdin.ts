@@ -1,12 +1,6 @@
 import type { Readable } from 'node:stream';
-import {
-  type Batch,
-  type NodeContext,
-  type NodeDefinition,
-  parseOptions,
-  type ReadRequest,
-  type Source,
-} from '@rowline/core';
+import type { Batch, NodeContext, NodeDefinition, ReadRequest, Source } from '@rowline/core';
+import { parseOptions } from '@rowline/core/internal';
 import { readCsv } from './csv/read';
 import { readBatches } from './input/batches';
 import { Input } from './input/input';

@@ -1,5 +1,6 @@
 import type { Writable } from 'node:stream';
-import { type NodeDefinition, parseOptions, type Sink } from '@rowline/core';
+import type { NodeDefinition, Sink } from '@rowline/core';
+import { parseOptions } from '@rowline/core/internal';
 import { CsvEncoder } from './csv/encoder';
 import { jsonArrayEncoder, jsonLinesEncoder } from './json/encoder';
 import { type StdoutOptions, type StdoutSettings, stdoutOptions } from './options';

@@ -1,4 +1,4 @@
-import { respellBoolean, respellNumber, respellTemporal } from '@rowline/core';
+import { respellBoolean, respellNumber, respellTemporal } from '@rowline/core/internal';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { SEED } from './support';

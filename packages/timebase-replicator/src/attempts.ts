@@ -1,4 +1,5 @@
-import { isRowlineError, RowlineError, sleep } from '@rowline/core';
+import { isRowlineError, RowlineError } from '@rowline/core';
+import { sleep } from '@rowline/core/internal';
 
 const LONGEST_DELAY_MS = 30_000;
 /** Failures this far apart are not one outage, even on a stream with no new messages. */

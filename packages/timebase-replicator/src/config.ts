@@ -1,4 +1,4 @@
-import { parseOptions } from '@rowline/core';
+import { parseOptions } from '@rowline/core/internal';
 import type { ConnectionOptions } from '@rowline/timebase';
 import { z } from 'zod';
 import { type Selector, selectorOf } from './selectors';

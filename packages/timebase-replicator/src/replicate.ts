@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import { type Logger, messageOf, quoted, RowlineError, retry, sleep, warningsOnly } from '@rowline/core';
+import { type Logger, messageOf, quoted, RowlineError, warningsOnly } from '@rowline/core';
+import { retry, sleep } from '@rowline/core/internal';
 import { serveMetrics } from '@rowline/runner';
 import { openDatabase } from '@rowline/sql';
 import { DEFAULT_POLL_INTERVAL_MS, type StreamInfo, TimebaseClient } from '@rowline/timebase';

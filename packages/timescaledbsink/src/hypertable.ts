@@ -1,11 +1,5 @@
-import {
-  isRowlineError,
-  isTemporal,
-  type NodeContext,
-  type Problem,
-  quoted,
-  RowlineError,
-} from '@rowline/core';
+import { isRowlineError, type NodeContext, type Problem, quoted, RowlineError } from '@rowline/core';
+import { isTemporal } from '@rowline/core/internal';
 import { columnNamed } from '@rowline/jdbcsink';
 import { displayName, qualifiedName, type Session, type Table } from '@rowline/sql';
 import type { TimescaleSettings } from './options';

@@ -3,16 +3,18 @@ import {
   type ColumnType,
   type Converter,
   cellText,
+  plainDecimal,
+  quoted,
+  type Value,
+} from '@rowline/core';
+import {
   floatText,
   formatTimestamp,
   isExactNumber,
   isInYears1To9999,
   isTemporal,
-  plainDecimal,
-  quoted,
   respellNumber,
-  type Value,
-} from '@rowline/core';
+} from '@rowline/core/internal';
 import type { TimescaleSettings } from './options';
 
 type TimeUnit = TimescaleSettings['timeUnit'];

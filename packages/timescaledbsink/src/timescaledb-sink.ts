@@ -1,4 +1,5 @@
-import { type NodeDefinition, parseOptions } from '@rowline/core';
+import type { NodeDefinition } from '@rowline/core';
+import { parseOptions } from '@rowline/core/internal';
 import { type TableSink, tableSink } from '@rowline/jdbcsink';
 import { openDatabase } from '@rowline/sql';
 import { checkHypertable, prepareHypertable } from './hypertable';

@@ -1,4 +1,4 @@
-import { ByteWriter } from '@rowline/core';
+import { ByteWriter } from '@rowline/core/internal';
 import { type Decimal, marketMessage, SIDES, STREAM, SYMBOLS } from './market';
 
 /** The tags of the blocks in a cursor's reply. */

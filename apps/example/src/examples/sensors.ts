@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatTimestamp } from '@rowline/core';
+import { formatTimestamp } from '@rowline/core/internal';
 import { jdbcSink, type TableSink } from '@rowline/jdbcsink';
 import { jdbcSource } from '@rowline/jdbcsource';
 import { startJob } from '@rowline/runner';

@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { didYouMean, messageOf, quoted } from '@rowline/core';
+import { messageOf, quoted } from '@rowline/core';
+import { didYouMean } from '@rowline/core/internal';
 import { type GraphNode, graphProblems, type NodeOutline } from '@rowline/runner';
 import type { z } from 'zod';
 import { COMMANDS, definitionOf } from './commands';

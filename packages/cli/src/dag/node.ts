@@ -1,11 +1,5 @@
-import {
-  type DagNode,
-  didYouMean,
-  isRowlineError,
-  type NodeDefinition,
-  optionProblems,
-  quoted,
-} from '@rowline/core';
+import { type DagNode, isRowlineError, type NodeDefinition, quoted } from '@rowline/core';
+import { didYouMean, optionProblems } from '@rowline/core/internal';
 import { type Entry, fieldsOf, textOf, typedFor } from './entry';
 import type { Findings } from './problems';
 import { configSchema, credentialSchema } from './schema';

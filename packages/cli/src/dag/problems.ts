@@ -1,4 +1,5 @@
-import { optionProblems, type Problem } from '@rowline/core';
+import type { Problem } from '@rowline/core';
+import { optionProblems } from '@rowline/core/internal';
 import type { z } from 'zod';
 import { closest, type Entry, fieldsOf, typedFor } from './entry';
 

@@ -1,5 +1,5 @@
-import { type RowSet, rowSet } from '../batch';
 import type { Column, ColumnType } from '../column';
+import { type RowSet, rowSet } from '../contracts/batch';
 import { RowlineError } from '../errors';
 import { type DataRecord, JsonText, type Value } from '../value';
 import { parseJson } from './json';

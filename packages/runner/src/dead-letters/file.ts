@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { BATCH_BYTES, DEFAULT_BATCH_ROWS, messageOf, RowlineError } from '@rowline/core';
+import { BATCH_BYTES, messageOf, RowlineError } from '@rowline/core';
+import { DEFAULT_BATCH_ROWS } from '@rowline/core/internal';
 import { makeFolder, OWNER_ONLY, syncFolder, unlessMissing } from '../files';
 
 /** Resolves once the lines are on disk. Other jobs may append to the same file. */

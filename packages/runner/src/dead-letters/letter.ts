@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { type DeadLetter, parseJson, type Reject, stringifyJson, type Value } from '@rowline/core';
+import { type DeadLetter, parseJson, type Reject, type Value } from '@rowline/core';
+import { stringifyJson } from '@rowline/core/internal';
 
 const VERSION = 1;
 

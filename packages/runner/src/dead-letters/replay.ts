@@ -1,9 +1,7 @@
 import {
   type Batch,
-  DEFAULT_BATCH_ROWS,
   type DeadLetter,
   fromRecords,
-  isExactNumber,
   type NodeContext,
   parseJson,
   type RowReject,
@@ -12,6 +10,7 @@ import {
   type SinkWriter,
   type Value,
 } from '@rowline/core';
+import { DEFAULT_BATCH_ROWS, isExactNumber } from '@rowline/core/internal';
 import type { Graph, JobIdentity, ReplayReport } from '../api';
 import { asError } from '../flow';
 import { allRoutes, type Named, type Route } from '../graph';

@@ -1,13 +1,7 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import {
-  didYouMean,
-  messageOf,
-  type NodeDefinition,
-  parseOptions,
-  quoted,
-  RowlineError,
-} from '@rowline/core';
+import { messageOf, type NodeDefinition, quoted, RowlineError } from '@rowline/core';
+import { didYouMean, parseOptions } from '@rowline/core/internal';
 import { z } from 'zod';
 import { type TransformFunction, transform } from './transform';
 

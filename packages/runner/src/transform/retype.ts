@@ -5,13 +5,12 @@ import {
   cellText,
   type DataRecord,
   fromRecords,
-  isExactNumber,
-  isNonFiniteText,
   JsonText,
   LosslessNumber,
   type Row,
   type Value,
 } from '@rowline/core';
+import { isExactNumber, isNonFiniteText } from '@rowline/core/internal';
 
 /** A batch both as its cells and as the records that the function was shown. */
 export interface Input {

@@ -1,7 +1,8 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fromRecords, RowlineError, recordJson, sleep, toRecords } from '@rowline/core';
+import { fromRecords, RowlineError, recordJson, toRecords } from '@rowline/core';
+import { sleep } from '@rowline/core/internal';
 import { onTestFinished } from 'vitest';
 
 export const transient = (message = 'connection lost') => new RowlineError('transient', 'LOST', message);

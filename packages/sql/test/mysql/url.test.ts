@@ -1,9 +1,9 @@
 import { isRowlineError } from '@rowline/core';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { hostSettings } from '../../src/dialects/mysql/connection/settings';
+import { parseUrl } from '../../src/dialects/mysql/connection/url';
 import { dialect } from '../../src/dialects/mysql/index';
-import { hostSettings } from '../../src/dialects/mysql/settings';
-import { parseUrl } from '../../src/dialects/mysql/url';
 
 function settings(url, credentials = undefined) {
   const { grammar, hosts } = parseUrl(url);

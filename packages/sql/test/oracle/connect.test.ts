@@ -9,7 +9,7 @@ import { warningsOnly } from '@rowline/core';
 import { canStartServers, createRootFolder, runInRoot } from '@rowline/testkit/servers';
 import oracledb from 'oracledb';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { OracleConnection } from '../../src/dialects/oracle/connect';
+import { OracleConnection } from '../../src/dialects/oracle/connection/connect';
 import { dialect } from '../../src/dialects/oracle/index';
 import { driverModule } from './scripted-server';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { dialect } from '../../src/dialects/oracle/index';
-import { tablesOf } from '../../src/dialects/oracle/query-tables';
+import { tablesOf } from '../../src/dialects/oracle/read/query-tables';
 import { catalogueOf, ScriptedServer, serverError, textRows } from './scripted-server';
 import { connect } from './support';
 

@@ -1,4 +1,5 @@
-import { BATCH_BYTES, shortestFloat32 } from '@rowline/core';
+import { BATCH_BYTES } from '@rowline/core';
+import { shortestFloat32 } from '@rowline/core/internal';
 import fc from 'fast-check';
 import oracledb from 'oracledb';
 import { describe, expect, it, onTestFinished } from 'vitest';

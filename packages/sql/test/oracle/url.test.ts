@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { isRowlineError } from '@rowline/core';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseUrl } from '../../src/dialects/oracle/url';
+import { parseUrl } from '../../src/dialects/oracle/connection/url';
 import { driverModule } from './scripted-server';
 
 const { createNVPair, findValue } = driverModule('thin/sqlnet/nvStrToNvPair');

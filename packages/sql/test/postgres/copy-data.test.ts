@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CopyDataSplitter } from '../../src/dialects/postgres/copy-data';
+import { CopyDataSplitter } from '../../src/dialects/postgres/write/copy-data';
 
 function framed({ tag, body }) {
   const header = Buffer.from([tag.charCodeAt(0), 0, 0, 0, 0]);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseUrl } from '../../src/dialects/postgres/url';
+import { parseUrl } from '../../src/dialects/postgres/connection/url';
 
 const login = { username: 'u', password: 'p' };
 const local = [{ host: 'localhost', port: 5432 }];

@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises';
-import { ByteWriter, jsonEncoder } from '@rowline/core';
+import { ByteWriter, jsonEncoder } from '@rowline/core/internal';
 import { jdbcSink } from '@rowline/jdbcsink';
 import { jdbcSource } from '@rowline/jdbcsource';
 import { createTestDatabase, hasServer } from '@rowline/testkit/servers';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { bulkTokens, carrier, encodeRows, roundDecimal } from '../../src/dialects/sqlserver/bulk';
-import { columnType } from '../../src/dialects/sqlserver/types';
+import { columnType } from '../../src/dialects/sqlserver/schema/types';
+import { bulkTokens, carrier, encodeRows, roundDecimal } from '../../src/dialects/sqlserver/write/bulk';
 import { startScriptedServer } from './scripted-server';
 import { connect, readAll } from './session';
 import { COLLATION, parseRows, result } from './tds';

@@ -2,7 +2,7 @@ import { jdbcSink } from '@rowline/jdbcsink';
 import { jdbcSource } from '@rowline/jdbcsource';
 import { pipe } from '@rowline/runner';
 import { describe, expect, it } from 'vitest';
-import { emptyQuery, isPlainSelect, wrapQuery } from '../../src/dialects/sqlserver/exact-query';
+import { emptyQuery, isPlainSelect, wrapQuery } from '../../src/dialects/sqlserver/read/exact-query';
 import { syntax, textLiteral } from '../../src/dialects/sqlserver/syntax';
 import { hasIndependentParser, unparsable } from '../support/independent-parser';
 import { ORDERED_QUERIES } from './queries';

@@ -1,7 +1,7 @@
 import { isRowlineError } from '@rowline/core';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseUrl } from '../../src/dialects/sqlserver/url';
+import { parseUrl } from '../../src/dialects/sqlserver/connection/url';
 
 const credentials = { username: 'app', password: 'given' };
 const parse = (rest) => parseUrl(`jdbc:sqlserver://${rest}`, credentials);

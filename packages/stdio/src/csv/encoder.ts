@@ -3,13 +3,13 @@ import {
   type Column,
   type ColumnType,
   cellText,
-  isExactNumber,
   quoted,
   type Row,
   RowlineError,
   type RowSet,
   type Value,
 } from '@rowline/core';
+import { isExactNumber } from '@rowline/core/internal';
 import type { StdoutSettings } from '../options';
 import { blame, type Encoder, perSchema } from '../output/encoder';
 import { escapeFormula, NULL_ROW } from './escape';

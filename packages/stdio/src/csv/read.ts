@@ -1,4 +1,5 @@
-import { type Batch, ByteWriter, type Logger, rowSet } from '@rowline/core';
+import { type Batch, type Logger, rowSet } from '@rowline/core';
+import { ByteWriter } from '@rowline/core/internal';
 import { readBatches } from '../input/batches';
 import { badInput } from '../input/errors';
 import { type Input, PATIENCE_MS } from '../input/input';

@@ -1,4 +1,5 @@
-import { BATCH_BYTES, ByteWriter } from '@rowline/core';
+import { BATCH_BYTES } from '@rowline/core';
+import { ByteWriter } from '@rowline/core/internal';
 import { badInput } from './errors';
 import { Records, SPAN_SIZE } from './records';
 

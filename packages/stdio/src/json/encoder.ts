@@ -1,12 +1,5 @@
-import {
-  ByteWriter,
-  type ColumnType,
-  jsonEncoder,
-  jsonString,
-  type Row,
-  type RowSet,
-  type Value,
-} from '@rowline/core';
+import type { ColumnType, Row, RowSet, Value } from '@rowline/core';
+import { ByteWriter, jsonEncoder, jsonString } from '@rowline/core/internal';
 import { BACKSLASH, CLOSE_BRACE, OPEN_BRACE, QUOTE, SPACE } from '../ascii';
 import { blame, type Encoder, perSchema } from '../output/encoder';
 

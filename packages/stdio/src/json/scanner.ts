@@ -1,4 +1,5 @@
-import { badValue, JsonText, MAX_VALUE_DEPTH, quoted, type Value } from '@rowline/core';
+import { badValue, JsonText, quoted, type Value } from '@rowline/core';
+import { MAX_VALUE_DEPTH } from '@rowline/core/internal';
 import { LosslessNumber } from 'lossless-json';
 import {
   BACKSLASH,

@@ -1,4 +1,4 @@
-import { isTemporal } from '@rowline/core';
+import { isTemporal } from '@rowline/core/internal';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { Bench, rowsOf } from './bench';
 import { comparableRows } from './compare';

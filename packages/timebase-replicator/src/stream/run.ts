@@ -1,4 +1,5 @@
-import { type Logger, messageOf, type NodeContext, quoted, RowlineError, sleep } from '@rowline/core';
+import { type Logger, messageOf, type NodeContext, quoted, RowlineError } from '@rowline/core';
+import { sleep } from '@rowline/core/internal';
 import { type FlowReport, type JobObserver, runJob, scoped } from '@rowline/runner';
 import { fitName, type StreamInfo, type TimebaseClient, unfold } from '@rowline/timebase';
 import { Attempts } from '../attempts';

@@ -1,8 +1,6 @@
 import {
   type Batch,
-  DEFAULT_BATCH_ROWS,
   type Logger,
-  NO_ROWS,
   type NodeContext,
   type Position,
   type ReadRequest,
@@ -11,6 +9,7 @@ import {
   type Source,
   type SourcePlan,
 } from '@rowline/core';
+import { DEFAULT_BATCH_ROWS, NO_ROWS } from '@rowline/core/internal';
 import {
   type Change,
   confirmedRange,

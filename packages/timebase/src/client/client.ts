@@ -1,4 +1,5 @@
-import { didYouMean, isRowlineError, quoted, RowlineError } from '@rowline/core';
+import { isRowlineError, quoted, RowlineError } from '@rowline/core';
+import { didYouMean } from '@rowline/core/internal';
 import { decodeMessage, type Message } from '../decode/message';
 import { parseSchema } from '../schema/parse';
 import type { Schema } from '../schema/types';

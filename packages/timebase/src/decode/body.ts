@@ -1,4 +1,5 @@
-import { quoted, shortestFloat32 } from '@rowline/core';
+import { quoted } from '@rowline/core';
+import { shortestFloat32 } from '@rowline/core/internal';
 import { corrupt, unsupportedSchema } from '../errors';
 import type { Field, FieldType, RecordClass, Scalar } from '../schema/types';
 import { readDecimal64, readFloat32, readFloat64, readScaled } from './floats';

@@ -1,4 +1,4 @@
-import { integerCell } from '@rowline/core';
+import { integerCell } from '@rowline/core/internal';
 import type { EnumType, IntegerEncoding } from '../schema/types';
 import type { Reader } from './reader';
 

@@ -1,13 +1,12 @@
+import type { ColumnType, Value } from '@rowline/core';
 import {
-  type ColumnType,
   formatDate,
   formatTime,
   formatTimestamp,
   isNonFiniteText,
   jsonString,
   stringifyJson,
-  type Value,
-} from '@rowline/core';
+} from '@rowline/core/internal';
 import type { Decoded, DecodedObject } from '../decode/body';
 import { type FieldType, isWide, type Scalar } from '../schema/types';
 

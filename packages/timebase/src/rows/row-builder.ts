@@ -1,4 +1,5 @@
-import { BATCH_BYTES, ByteWriter, type Reject, type Row, type RowSet, recordJson } from '@rowline/core';
+import { BATCH_BYTES, type Reject, type Row, type RowSet, recordJson } from '@rowline/core';
+import { ByteWriter } from '@rowline/core/internal';
 import type { Frame } from '../client/frames';
 import { bodyReader } from '../decode/body';
 import { classOf } from '../decode/message';

@@ -1,12 +1,11 @@
+import { plainDecimal, quoted } from '@rowline/core';
 import {
   integerCell,
   isNonFiniteText,
   parseTime,
   parseTimestamp,
-  plainDecimal,
-  quoted,
   shortestFloat32,
-} from '@rowline/core';
+} from '@rowline/core/internal';
 import { unsupportedSchema } from '../errors';
 import { millisOf } from '../millis';
 import type { FieldType, Scalar } from './types';

@@ -1,4 +1,4 @@
-import { LONGEST_WAIT_MS, parseTimestamp } from '@rowline/core';
+import { LONGEST_WAIT_MS, parseTimestamp } from '@rowline/core/internal';
 import { z } from 'zod';
 import { urlProblem } from '../client/transport';
 import { millisOf } from '../millis';

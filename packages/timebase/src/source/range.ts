@@ -1,4 +1,4 @@
-import { sleep } from '@rowline/core';
+import { sleep } from '@rowline/core/internal';
 import type { TimebaseClient, TimeRange } from '../client/client';
 
 const SECOND_LOOK_MS = 100;

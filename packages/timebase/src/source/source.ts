@@ -1,15 +1,12 @@
 import { resolve } from 'node:path';
 import {
-  Backoff,
   type DataRecord,
-  DEFAULT_BATCH_ROWS,
   isRowlineError,
   type Logger,
   messageOf,
   type NodeContext,
   type NodeDefinition,
   type Position,
-  parseOptions,
   quoted,
   type ReadRequest,
   RowlineError,
@@ -17,6 +14,7 @@ import {
   toRecords,
   warningsOnly,
 } from '@rowline/core';
+import { Backoff, DEFAULT_BATCH_ROWS, parseOptions } from '@rowline/core/internal';
 import { TimebaseClient } from '../client/client';
 import { Layout } from '../rows/layout';
 import { unfold } from '../rows/unfold';

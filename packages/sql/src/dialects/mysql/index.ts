@@ -1,13 +1,13 @@
 import type { Dialect } from '../../dialect';
-import { catalogue } from './catalogue';
-import { endpoint } from './connect';
-import type { MysqlConnection } from './connection';
+import { endpoint } from './connection/connect';
+import type { MysqlConnection } from './connection/connection';
 import { classify } from './errors';
-import { fence } from './fence';
-import { reader } from './read';
+import { fence } from './fence/fence';
+import { reader } from './read/read';
+import { catalogue } from './schema/catalogue';
 import { syntax } from './syntax';
-import { transactions } from './transactions';
-import { writer } from './write';
+import { transactions } from './write/transactions';
+import { writer } from './write/write';
 
 /** MySQL 8 and later, and MariaDB. The server says which it is, whatever the URL's scheme. */
 export const dialect: Dialect<MysqlConnection> = {

@@ -1,4 +1,5 @@
-import { type ColumnType, floatText, type Value } from '@rowline/core';
+import type { ColumnType, Value } from '@rowline/core';
+import { floatText } from '@rowline/core/internal';
 import type { Syntax } from '../../dialect';
 
 const SESSION_ZONE = "'+00:00', @@session.time_zone)";

@@ -1,13 +1,13 @@
 import type { Dialect } from '../../dialect';
-import { catalogue } from './catalogue';
-import { connect, type OracleConnection } from './connect';
+import { connect, type OracleConnection } from './connection/connect';
+import { parseUrl } from './connection/url';
 import { classify } from './errors';
-import { fence } from './fence';
-import { reader } from './read';
+import { fence } from './fence/fence';
+import { reader } from './read/read';
+import { catalogue } from './schema/catalogue';
 import { syntax } from './syntax';
-import { transactions } from './transactions';
-import { parseUrl } from './url';
-import { writer } from './write';
+import { transactions } from './write/transactions';
+import { writer } from './write/write';
 
 export const dialect: Dialect<OracleConnection> = {
   name: 'Oracle',

@@ -1,7 +1,7 @@
 import { type ColumnType, cellText, quoted, RowlineError, type Value } from '@rowline/core';
 import type { Syntax } from '../../dialect';
-import { inUtc, textToTimestamp, timeText } from './times';
-import { typeName } from './types';
+import { typeName } from './schema/types';
+import { inUtc, textToTimestamp, timeText } from './values/times';
 
 const UNQUOTED_NAME = /^\p{L}[\p{L}\d_$#]*$/u;
 

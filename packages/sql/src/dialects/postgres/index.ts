@@ -1,13 +1,13 @@
 import type { Dialect } from '../../dialect';
-import { catalogue } from './catalogue';
-import { endpoint } from './connect';
-import type { PostgresConnection } from './connection';
+import { endpoint } from './connection/connect';
+import type { PostgresConnection } from './connection/connection';
 import { classify } from './errors';
-import { fence } from './fence';
-import { reader } from './read';
+import { fence } from './fence/fence';
+import { reader } from './read/read';
+import { catalogue } from './schema/catalogue';
 import { syntax } from './syntax';
-import { transactions } from './transactions';
-import { PostgresWriter } from './write';
+import { transactions } from './write/transactions';
+import { PostgresWriter } from './write/write';
 
 export const dialect: Dialect<PostgresConnection> = {
   name: 'PostgreSQL',

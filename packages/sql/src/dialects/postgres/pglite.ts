@@ -1,10 +1,10 @@
 import { basename, resolve } from 'node:path';
 import type { Dialect } from '../../dialect';
-import { openConnection } from './connect';
-import type { PostgresConnection } from './connection';
+import { openConnection } from './connection/connect';
+import type { PostgresConnection } from './connection/connection';
+import { EmbeddedServer } from './connection/pglite-server';
 import { dialect as postgres } from './index';
-import { EmbeddedServer } from './pglite-server';
-import { PostgresWriter } from './write';
+import { PostgresWriter } from './write/write';
 
 /** PostgreSQL inside the process: `jdbc:pglite:` in memory, or `jdbc:pglite:folder`. */
 export const dialect: Dialect<PostgresConnection> = {

@@ -1,6 +1,6 @@
 import { type ColumnType, quoted, RowlineError } from '@rowline/core';
 import type { Syntax } from '../../dialect';
-import { textForm } from './text-form';
+import { textForm } from './values/text-form';
 
 /** An E string means the same whatever `standard_conforming_strings` says. */
 export function quoteText(text: string): string {

@@ -1,13 +1,13 @@
 import type { Dialect } from '../../dialect';
-import { catalogue } from './catalogue';
-import { endpoint } from './connect';
-import type { SqlServerConnection } from './connection';
+import { endpoint } from './connection/connect';
+import type { SqlServerConnection } from './connection/connection';
 import { classify } from './errors';
-import { fence } from './fence';
-import { reader } from './read';
+import { fence } from './fence/fence';
+import { reader } from './read/read';
+import { catalogue } from './schema/catalogue';
 import { syntax } from './syntax';
-import { transactions } from './transactions';
-import { SqlServerWriter } from './write';
+import { transactions } from './write/transactions';
+import { SqlServerWriter } from './write/write';
 
 export const dialect: Dialect<SqlServerConnection> = {
   name: 'SQL Server',

@@ -1,7 +1,8 @@
-import { type ColumnType, cellText, type DecimalType, isNonFiniteText, type Value } from '@rowline/core';
+import { type ColumnType, cellText, type DecimalType, type Value } from '@rowline/core';
+import { isNonFiniteText } from '@rowline/core/internal';
 import type { Lexicon, Syntax } from '../../dialect';
 import { isWord, textOf, tokenize } from '../../query/tokenize';
-import { isAscii, MAX_BYTES } from './types';
+import { isAscii, MAX_BYTES } from './schema/types';
 
 const MAX_PRECISION = 38;
 const MAX_TIME_DIGITS = 7;

@@ -1,0 +1,73 @@
+import type { Column } from '../column';
+import type { Batch, Position } from './batch';
+import type { NodeContext, Problem } from './context';
+
+/**
+ * Where rows come from. Making one connects to nothing. The caller asks for a plan, reads its parts side
+ * by side, and closes it. A source never retries: it throws a transient error, and the caller reads again.
+ */
+export interface Source {
+  readonly role: 'source';
+  /** Its batches carry positions. Each sink then gets a read of its own, from its own position. */
+  readonly streaming: boolean;
+  /** A read can start again. Not so for standard input. */
+  readonly repeatable: boolean;
+  /** The column that parts and shards are split on. Without one, a source cannot be sharded. */
+  readonly partitionColumn?: string;
+  plan(context: NodeContext, request?: PlanRequest): Promise<SourcePlan>;
+  /** The position just after a value that a user typed, for `rowline state set`. */
+  positionAfter?(context: NodeContext, text: string): Promise<Position>;
+  /** Connects, changes nothing, and reports all that would go wrong. */
+  check?(context: NodeContext): Promise<SourceCheck>;
+}
+
+export interface PlanRequest {
+  readonly shard?: Shard;
+  /** Plan one part whatever the options say, because a sink needs the rows in order. */
+  readonly ordered?: boolean;
+}
+
+export interface Shard {
+  readonly index: number;
+  readonly count: number;
+}
+
+export interface SourcePlan {
+  /** What its positions depend on, by name (database, query). A checkpoint for another is refused. No secrets. */
+  readonly identity: Readonly<Record<string, string>>;
+  readonly parts: readonly SourcePart[];
+  close?(): Promise<void>;
+}
+
+export interface SourcePart {
+  /** Keys its checkpoint: empty for a whole source, else `index/count` over all shards and parts. */
+  readonly id: string;
+  /** Holds a connection only while it is being iterated. Once the signal aborts, it throws the reason. */
+  read(context: NodeContext, request: ReadRequest): AsyncIterable<Batch>;
+}
+
+export interface ReadRequest {
+  /** The most rows in one batch. */
+  readonly batchRows: number;
+  readonly position?: Position;
+  /** A streaming read ends once it has caught up. */
+  readonly once?: boolean;
+  /**
+   * How the sink takes a row that it has had before. `wanted`: it updates, so send a changed row again.
+   * `tolerated`: send again when in doubt. `never`, the default: fail when in doubt.
+   */
+  readonly repeats?: 'wanted' | 'tolerated' | 'never';
+  /** Called when a streaming read changes state, and again at least every second while it is blocked. */
+  readonly onStatus?: (status: 'reading' | 'blocked' | 'caught-up') => void;
+}
+
+export interface SourceCheck {
+  readonly problems: readonly Problem[];
+  readonly columns?: readonly Column[];
+}
+
+/** Rewrites batches between a source and a sink, keeping their positions, rejects and removals. */
+export interface Transform {
+  readonly role: 'transform';
+  apply(batch: Batch, context: NodeContext): Promise<Batch>;
+}

@@ -1,0 +1,61 @@
+import { quoted, RowlineError } from '@rowline/core';
+import { didYouMean } from '@rowline/core/internal';
+import {
+  displayName,
+  findByName,
+  type Table,
+  type TableColumn,
+  type TableName,
+  type WriteTarget,
+} from '@rowline/sql';
+import type { SinkSettings } from '../settings';
+
+export function tableNameOf({ schemaName, tableName }: SinkSettings): TableName {
+  return { schema: schemaName, name: tableName };
+}
+
+export function tableNotFound(settings: SinkSettings, address: string): RowlineError {
+  const creation = settings.extension ? 'create it first' : 'create it, or set createTable: true';
+  const hasSchemaInName = settings.schemaName === undefined && settings.tableName.includes('.');
+  const remedy = hasSchemaInName ? 'a dot is part of the name, so give a schema as schemaName' : creation;
+  const message = `the table ${displayName(tableNameOf(settings))} does not exist in ${address}; ${remedy}`;
+  return new RowlineError('fatal', 'TABLE_NOT_FOUND', message, { option: 'tableName' });
+}
+
+export function columnNamed(table: Table, name: string, option: string): TableColumn {
+  const column = findByName(table.columns, name, table.foldsCase);
+  if (column) return column;
+  const names = table.columns.map((candidate) => candidate.name);
+  const message = `${option} names ${quoted(name)}, which is not a column of ${displayName(table)}`;
+  throw new RowlineError('config', 'COLUMN_NOT_FOUND', message + didYouMean(name, names), { option });
+}
+
+/** Checks the options against the table. */
+export function writeTargetOf(settings: SinkSettings, table: Table): WriteTarget {
+  return {
+    table,
+    mode: settings.writeMode,
+    key: keyOf(settings, table),
+    keepIdentity: settings.keepIdentity ?? false,
+  };
+}
+
+function keyOf({ writeMode, upsertKeyColumns }: SinkSettings, table: Table): readonly TableColumn[] {
+  if (writeMode === 'INSERT') return [];
+  const option = 'upsertKeyColumns';
+  const refuse = (problem: string): RowlineError => {
+    const keys = table.uniqueKeys.map((names) => `(${names.map((name) => quoted(name)).join(', ')})`);
+    const known = keys.length > 0 ? `its unique keys are ${keys.join(' and ')}` : 'it has none';
+    return new RowlineError('config', 'NO_UNIQUE_KEY', `${problem} of ${displayName(table)}; ${known}`, {
+      option,
+    });
+  };
+  const names = upsertKeyColumns ?? table.uniqueKeys[0];
+  if (!names) throw refuse(`${writeMode} needs a primary key or unique index`);
+  if (!upsertKeyColumns && writeMode === 'INSERT_IGNORE') return [];
+  const key = [...new Set(names.map((name) => columnNamed(table, name, option)))];
+  const matches = (unique: readonly string[]): boolean =>
+    unique.length === key.length && key.every((column) => unique.includes(column.name));
+  if (!table.uniqueKeys.some(matches)) throw refuse(`${option} must be exactly one unique key`);
+  return key;
+}

@@ -1,0 +1,246 @@
+import type { Socket } from 'node:net';
+import { Readable } from 'node:stream';
+import type { Connection as Driver, ResultSetHeader } from 'mysql2';
+import type { Connection, Parameter, QueryResult } from '../../../dialect';
+import { connectionLost } from '../errors';
+import type { MysqlColumn } from '../schema/catalogue';
+import type { Field } from '../schema/types';
+import { hasInstantLiteral, textLiteral } from '../syntax';
+import { bulkHeader, sendBulk } from '../write/bulk';
+import type { HostSettings } from './settings';
+import { SessionZone } from './zone';
+
+const IN_TRANSACTION = 1;
+const MOST_STATEMENTS = 16;
+const FILE_PACKET_BYTES = 256 * 1024;
+
+/**
+ * Overrides what a server's own defaults could do to results, transactions and error texts. MySQL sorts whole
+ * rows and fails on one too wide for its buffer, of which it takes only as much as it needs.
+ */
+const SESSION = `SET NAMES utf8mb4, SESSION autocommit = 1, completion_type = 'NO_CHAIN', sql_notes = 0,
+  lc_messages = 'en_US', sql_select_limit = 18446744073709551615, sql_safe_updates = 0, sql_auto_is_null = 0,
+  default_storage_engine = InnoDB, net_read_timeout = 600, net_write_timeout = 86400
+  /*!80012 , sort_buffer_size = 67108864 */`;
+
+const SERVER = `SELECT VERSION(), DATABASE(), @@sql_mode, @@max_allowed_packet, @@max_error_count, @@local_infile,
+  @@read_only, @@log_bin AND @@binlog_format = 'STATEMENT', @@time_zone, @@system_time_zone,
+  (SELECT HOST FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID())`;
+
+export interface Server {
+  readonly isMariadb: boolean;
+  /** 110803 for 11.8.3. */
+  readonly version: number;
+  readonly database: string | undefined;
+  /** This connection's address and port, as the server sees them. */
+  readonly client: string;
+  /** The session's `sql_mode` at its start. */
+  readonly modes: readonly string[];
+  readonly packetBytes: number;
+  /** The most warnings that it keeps for one statement. */
+  readonly keptWarnings: number;
+  readonly loadsData: boolean;
+  readonly readOnly: boolean;
+  /** READ COMMITTED, which takes no gap locks, unless the binary log cannot record it. */
+  readonly isolation: string;
+}
+
+export interface Statement {
+  readonly id: number;
+  readonly columns: readonly Field[];
+  execute(parameters: []): unknown;
+  close(): void;
+}
+
+type TextRows = (string | null)[][];
+
+export class MysqlConnection implements Connection {
+  readonly driver: Driver;
+  /** The server has MariaDB's bulk command. */
+  readonly takesBulk: boolean;
+  server!: Server;
+  zone!: SessionZone;
+  /** Unknown after an error, which may have ended the transaction. */
+  #inTransaction: boolean | undefined = false;
+  #failure: Error | undefined;
+  readonly #waiting = new Set<(error: Error) => void>();
+  /** Prepared statements by their SQL, the one used longest ago first. */
+  readonly #statements = new Map<string, Statement>();
+
+  constructor(driver: Driver, takesBulk: boolean) {
+    this.driver = driver;
+    this.takesBulk = takesBulk;
+    driver.on('error', (error) => this.#fail(error));
+    this.#socket.on('close', () => this.#fail(connectionLost()));
+  }
+
+  /** The driver replaces it when TLS starts. */
+  get #socket(): Socket {
+    return (this.driver as unknown as { stream: Socket }).stream;
+  }
+
+  async start(host: HostSettings): Promise<void> {
+    for (const sql of host.startup) await this.query(sql);
+    if (host.timeZone) await this.query('SET time_zone = ?', [host.timeZone]);
+    await this.run(SESSION);
+    const [row = []] = (await this.query(SERVER)).rows;
+    const [
+      version,
+      database,
+      modes,
+      packet,
+      warnings,
+      infile,
+      readOnly,
+      logsStatements,
+      zone,
+      systemZone,
+      client,
+    ] = row;
+    const [major = 0, minor = 0, patch = 0] = (version?.match(/\d+/g) ?? []).map(Number);
+    this.server = {
+      isMariadb: /mariadb/i.test(version ?? ''),
+      version: major * 10_000 + minor * 100 + patch,
+      database: database ?? undefined,
+      client: client ?? '',
+      modes: modes?.split(',') ?? [],
+      packetBytes: Number(packet),
+      keptWarnings: Number(warnings),
+      loadsData: host.allowsLoadData && infile === '1',
+      readOnly: readOnly !== '0' && readOnly !== 'OFF',
+      isolation: logsStatements === '1' ? 'REPEATABLE READ' : 'READ COMMITTED',
+    };
+    this.zone = new SessionZone(this, zone ?? 'SYSTEM', systemZone ?? '');
+    await this.isolate(this.server.isolation);
+  }
+
+  async isolate(level: string): Promise<void> {
+    await this.run(`SET SESSION TRANSACTION ISOLATION LEVEL ${level}`);
+  }
+
+  async query(sql: string, parameters: readonly Parameter[] = []): Promise<QueryResult> {
+    if (hasInstantLiteral(sql)) await this.zone.pin();
+    // The driver escapes by a status flag, which SET STATEMENT leaves out of step with the session's mode.
+    const values = parameters.map((value) =>
+      value === null ? null : { toSqlString: () => textLiteral(value) },
+    );
+    const result = await this.#send((answer) => this.driver.query({ sql, values }, answer));
+    return Array.isArray(result)
+      ? { rows: result, affected: 0 }
+      : { rows: [], affected: Number(result.affectedRows) };
+  }
+
+  /** For a statement with no result. `file` is all that the server gets, whatever file it names. */
+  async run(sql: string, file?: readonly Buffer[]): Promise<ResultSetHeader> {
+    const infileStreamFactory = file && (() => Readable.from(this.#packets(file)));
+    return (await this.#send((answer) =>
+      this.driver.query({ sql, infileStreamFactory }, answer),
+    )) as ResultSetHeader;
+  }
+
+  /** Runs a statement that has a parameter for each column, once for each row in `rows`. */
+  async runBulk(
+    sql: string,
+    columns: readonly MysqlColumn[],
+    rows: readonly Buffer[],
+  ): Promise<ResultSetHeader> {
+    const statement = this.#statements.get(sql) ?? (await this.prepare(sql));
+    this.#statements.delete(sql);
+    this.#statements.set(sql, statement);
+    for (const [oldSql, old] of [...this.#statements].slice(0, -MOST_STATEMENTS)) {
+      this.#statements.delete(oldSql);
+      old.close();
+    }
+    const parts = [bulkHeader(statement.id, columns), ...rows];
+    return (await this.#send((answer) => sendBulk(this.driver, parts, answer))) as ResultSetHeader;
+  }
+
+  prepare(sql: string): Promise<Statement> {
+    return this.watch((resolve, reject) => {
+      this.driver.prepare(sql, (error, statement) =>
+        error ? reject(error) : resolve(statement as unknown as Statement),
+      );
+    });
+  }
+
+  async inTransaction(): Promise<boolean> {
+    if (this.#inTransaction === undefined) await this.run('DO 0');
+    return this.#inTransaction === true;
+  }
+
+  /** Settles as `begin` says, or when the connection dies, of which the driver does not tell every command. */
+  watch<Result>(
+    begin: (resolve: (result: Result) => void, reject: (error: Error) => void) => void,
+  ): Promise<Result> {
+    if (this.#failure) return Promise.reject(this.#failure);
+    let waiter: (error: Error) => void;
+    return new Promise<Result>((resolve, reject) => {
+      waiter = reject;
+      this.#waiting.add(reject);
+      // The driver tells only the command in hand that the link has died, and refuses the next in other words.
+      begin(resolve, (error: Error & { fatal?: boolean }) =>
+        error.fatal ? this.#fail(error) : reject(error),
+      );
+    }).finally(() => this.#waiting.delete(waiter));
+  }
+
+  traffic(): number {
+    return this.#socket.bytesRead + this.#socket.bytesWritten;
+  }
+
+  async isServing(other: this): Promise<boolean> {
+    // A server that waits for the network is not working: the link is what has stopped.
+    const { rows } = await this.query(
+      `SELECT 1 FROM information_schema.PROCESSLIST WHERE ID = ${other.driver.threadId} AND COMMAND <> 'Sleep'
+       AND COALESCE(STATE, '') NOT IN ('Writing to net', 'Reading from net', 'Sending to client', 'Receiving from client')`,
+    );
+    return rows.length > 0;
+  }
+
+  async evict(other: this): Promise<void> {
+    // After a restart, the id may belong to someone else's session.
+    const { rows } = await this.query(
+      'SELECT 1 FROM information_schema.PROCESSLIST WHERE ID = ? AND HOST = ?',
+      [`${other.driver.threadId}`, other.server.client],
+    );
+    if (rows.length > 0 && /:\d+$/.test(other.server.client)) await this.run(`KILL ${other.driver.threadId}`);
+  }
+
+  async close(): Promise<void> {
+    // The driver calls back once it has written its goodbye.
+    if (this.#waiting.size === 0) await this.watch((resolve) => this.driver.end(resolve)).catch(() => {});
+    this.destroy();
+  }
+
+  destroy(): void {
+    this.#fail(connectionLost());
+  }
+
+  #fail(error: Error): void {
+    this.#failure ??= Object.assign(error, { connectionEnded: true });
+    for (const reject of this.#waiting) reject(this.#failure);
+    this.#socket.destroy();
+  }
+
+  async #send(
+    start: (answer: (error: Error | null, result: unknown) => void) => void,
+  ): Promise<TextRows | ResultSetHeader> {
+    try {
+      const result = await this.watch<TextRows | ResultSetHeader>((resolve, reject) => {
+        start((error, answer) => (error ? reject(error) : resolve(answer as TextRows | ResultSetHeader)));
+      });
+      if (!Array.isArray(result)) this.#inTransaction = (result.serverStatus & IN_TRANSACTION) !== 0;
+      return result;
+    } catch (error) {
+      this.#inTransaction = undefined;
+      throw error;
+    }
+  }
+
+  *#packets(file: readonly Buffer[]): Generator<Buffer> {
+    const size = Math.min(FILE_PACKET_BYTES, this.server.packetBytes / 2);
+    for (const data of file) {
+      for (let start = 0; start < data.length; start += size) yield data.subarray(start, start + size);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+import type { Socket } from 'node:net';
+import { RowlineError } from '@rowline/core';
+import type oracledb from 'oracledb';
+import type { Connection, Parameter, QueryResult } from '../../../dialect';
+import { loadDriver } from '../../../driver';
+import { exactFetch, queryText } from '../read/results';
+import { MOST_TEXT_BYTES } from '../schema/types';
+import { parameterName } from '../syntax';
+import { Repertoire } from './charset';
+import type { OracleUrl } from './url';
+
+export type Driver = typeof oracledb;
+
+const CONNECT_TIMEOUT_SECONDS = 10;
+/** For all addresses, the login and the settings together. The driver does not time the last two. */
+const LOGIN_TIMEOUT_MS = 60_000;
+const KEEP_ALIVE_MINUTES = 1;
+
+/** Binary sorting keeps ORDER BY in step with `>`. The driver starts a session in the process's zone. */
+const SETTINGS = [
+  "NLS_NUMERIC_CHARACTERS = '.,'",
+  "NLS_CALENDAR = 'GREGORIAN'",
+  "NLS_SORT = 'BINARY'",
+  "NLS_COMP = 'BINARY'",
+  'DDL_LOCK_TIMEOUT = 30',
+  'TIME_ZONE = DBTIMEZONE',
+].map((setting) => `ALTER SESSION SET ${setting}`);
+
+const ENVIRONMENT = `SELECT SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA'), SYS_CONTEXT('USERENV', 'SESSIONID'), p.value
+FROM nls_database_parameters p WHERE p.parameter = 'NLS_CHARACTERSET'`;
+
+const ACTIVE_SESSION = `SELECT s.sid FROM gv$session s WHERE s.audsid = TO_NUMBER(:p0) AND s.status = 'ACTIVE'`;
+
+/** The driver has no public way to drop a link or to see its traffic. */
+interface Internals {
+  readonly _impl?: { readonly nscon?: { readonly ntAdapter?: { readonly stream?: Socket | null } | null } };
+}
+
+export class OracleConnection implements Connection {
+  readonly driver: Driver;
+  readonly client: oracledb.Connection;
+  schema = '';
+  /** Set if the database's character set is not UTF-8. */
+  repertoire: Repertoire | undefined;
+  /** Oracle has no BEGIN: a transaction is whatever runs without auto-commit. */
+  inTransaction = false;
+  #auditId: string | null = null;
+
+  constructor(driver: Driver, client: oracledb.Connection) {
+    this.driver = driver;
+    this.client = client;
+  }
+
+  async start(): Promise<void> {
+    const statements = SETTINGS.map((sql) => `EXECUTE IMMEDIATE '${sql.replaceAll("'", "''")}';`);
+    await this.execute(`BEGIN ${statements.join(' ')} END;`);
+    const [schema, auditId, characterSet] = (await this.query(ENVIRONMENT)).rows[0] ?? [];
+    this.schema = schema ?? '';
+    this.#auditId = auditId ?? null;
+    if (characterSet === 'AL32UTF8') return;
+    this.repertoire = new Repertoire(async (text) => {
+      const { rows } = await this.execute('SELECT :text FROM DUAL', { text });
+      return rows?.[0]?.[0] as string;
+    });
+  }
+
+  /** Sets every option that the host program could have changed for the whole driver. */
+  execute(
+    sql: string,
+    binds: oracledb.BindParameters = {},
+    options: oracledb.ExecuteOptions = {},
+  ): Promise<oracledb.Result<unknown[]>> {
+    return this.client.execute<unknown[]>(sql, binds, {
+      autoCommit: !this.inTransaction,
+      outFormat: this.driver.OUT_FORMAT_ARRAY,
+      maxRows: 0,
+      fetchTypeHandler: exactFetch(this.driver),
+      ...options,
+    });
+  }
+
+  async query(sql: string, parameters: readonly Parameter[] = []): Promise<QueryResult> {
+    if (this.repertoire && (await this.repertoire.findChanged(parameters.map((text) => text ?? ''))) >= 0) {
+      const message = "the database's character set lacks a character in a name, checkpoint or dead letter";
+      throw new RowlineError('fatal', 'CHARACTER_SET', message);
+    }
+    const { DB_TYPE_CLOB, DB_TYPE_VARCHAR } = this.driver;
+    const binds = parameters.map((val, index) => {
+      const isLong = val !== null && Buffer.byteLength(val) > MOST_TEXT_BYTES;
+      return [parameterName(index), { val, type: isLong ? DB_TYPE_CLOB : DB_TYPE_VARCHAR }];
+    });
+    return queryText(sql, (text) => this.execute(text, Object.fromEntries(binds)));
+  }
+
+  traffic(): number {
+    const socket = this.#socket();
+    return socket ? socket.bytesRead + socket.bytesWritten : 0;
+  }
+
+  /** Fails for a role that may not see sessions, which shows only that the server is up. */
+  async isServing(other: this): Promise<boolean> {
+    return (await this.query(ACTIVE_SESSION, [other.#auditId])).rows.length > 0;
+  }
+
+  close(): Promise<void> {
+    return this.client.close();
+  }
+
+  destroy(): void {
+    this.#socket()?.destroy();
+  }
+
+  #socket(): Socket | undefined {
+    return (this.client as Internals)._impl?.nscon?.ntAdapter?.stream ?? undefined;
+  }
+}
+
+export async function connect({ attributes, address }: OracleUrl): Promise<OracleConnection> {
+  if (!attributes.user || !attributes.password) {
+    const message = 'Oracle needs a user name and a password, in the credentials or in jdbcUrl';
+    throw new RowlineError('config', 'NO_CREDENTIALS', message, { option: 'jdbcUrl' });
+  }
+  const { default: driver } = await loadDriver('oracledb', () => import('oracledb'));
+  const timeoutMs = Math.max(LOGIN_TIMEOUT_MS, (attributes.connectTimeout ?? 0) * 1000);
+  const opening = driver
+    .getConnection({
+      program: 'rowline',
+      externalAuth: false,
+      expireTime: KEEP_ALIVE_MINUTES,
+      connectTimeout: Math.max(CONNECT_TIMEOUT_SECONDS, attributes.transportConnectTimeout ?? 0),
+      ...attributes,
+    })
+    .then((client) => new OracleConnection(driver, client));
+  const ready = opening.then((connection) => connection.start().then(() => connection));
+  let timer: NodeJS.Timeout | undefined;
+  const deadline = new Promise<never>((_resolve, reject) => {
+    const message = `${address} did not finish the login within ${timeoutMs / 1000} seconds`;
+    timer = setTimeout(() => reject(new RowlineError('transient', 'CONNECT_TIMEOUT', message)), timeoutMs);
+  });
+  try {
+    return await Promise.race([ready, deadline]);
+  } catch (error) {
+    opening.then((connection) => connection.destroy()).catch(() => {});
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,169 @@
+import type { Catalogue } from '../../../dialect';
+import { qualifiedName, type Table, type TableColumn, type TableName } from '../../../table';
+import type { OracleConnection } from '../connection/connect';
+import { isDenied } from '../errors';
+import { quote, syntax } from '../syntax';
+import { findRelation } from '../values/objects';
+import { type NativeType, targetType } from './types';
+
+export interface OracleColumn extends TableColumn {
+  readonly native: NativeType;
+  /** A CHAR's length counts bytes. */
+  readonly countsBytes: boolean;
+  /** For an identity column: its sequence, and whether NULL draws from it too. */
+  readonly generator?: { readonly sequence: string; readonly onNull: boolean };
+}
+
+export interface OracleTable extends Table {
+  readonly schema: string;
+  readonly columns: readonly OracleColumn[];
+  /** The names that ORA-00001 gives for the table's own keys. */
+  readonly uniqueNames: readonly string[];
+  readonly isTemporary: boolean;
+}
+
+type TextRow = readonly (string | null)[];
+
+const COLUMNS = `SELECT c.column_name, c.data_type, c.data_precision, c.data_scale, c.data_length, c.char_length,
+  c.char_used, c.nullable, c.default_length, c.virtual_column, c.default_on_null, i.generation_type, i.sequence_name
+FROM all_tab_cols c
+LEFT JOIN all_tab_identity_cols i
+  ON i.owner = c.owner AND i.table_name = c.table_name AND i.column_name = c.column_name
+WHERE c.owner = :p0 AND c.table_name = :p1 AND c.user_generated = 'YES'
+ORDER BY c.column_id, c.internal_column_id`;
+
+const CONSTRAINTS = `SELECT k.constraint_name, c.column_name
+FROM all_constraints k
+JOIN all_cons_columns c ON c.owner = k.owner AND c.constraint_name = k.constraint_name
+WHERE k.owner = :p0 AND k.table_name = :p1 AND k.constraint_type IN ('P', 'U') AND k.status = 'ENABLED'
+ORDER BY k.constraint_type, k.constraint_name, c.position`;
+
+const INDEXES = `SELECT i.index_name, c.column_name, i.uniqueness
+FROM all_indexes i
+JOIN all_ind_columns c ON c.index_owner = i.owner AND c.index_name = i.index_name
+WHERE i.table_owner = :p0 AND i.table_name = :p1 AND i.status <> 'UNUSABLE'
+ORDER BY i.index_name, c.column_position`;
+
+const SIDE_EFFECTS = `SELECT t.trigger_name FROM all_triggers t
+WHERE t.table_owner = :p0 AND t.table_name = :p1 AND t.status = 'ENABLED'
+UNION ALL
+SELECT f.constraint_name FROM all_constraints f
+JOIN all_constraints k ON k.owner = f.r_owner AND k.constraint_name = f.r_constraint_name
+WHERE f.owner = :p0 AND f.table_name = :p1 AND k.owner = f.owner AND k.table_name = f.table_name`;
+
+function optionalNumber(text: string | null | undefined): number | undefined {
+  return text ? Number(text) : undefined;
+}
+
+function spelling(
+  dataType: string,
+  { name, precision, scale, length }: NativeType,
+  countsBytes: boolean,
+): string {
+  if (name === 'NUMBER' && scale !== undefined) return `NUMBER(${precision ?? '*'},${scale})`;
+  if (name === 'CHAR' || name === 'VARCHAR2') return `${name}(${length} ${countsBytes ? 'BYTE' : 'CHAR'})`;
+  return length === undefined ? dataType : `${name}(${length})`;
+}
+
+function columnOf(row: TextRow, isUtf8: boolean): OracleColumn {
+  const [name, dataType, precision, scale, bytes, characters, charUsed, ...rest] = row;
+  const [nullable, defaultLength, virtual, onNull, generation, sequence] = rest;
+  const countsBytes = charUsed === 'B';
+  const native: NativeType = {
+    name: (dataType ?? '').replace(/\(\d+\)/g, ''),
+    precision: optionalNumber(precision),
+    scale: optionalNumber(scale),
+    length: dataType === 'RAW' ? Number(bytes) : Number(characters) || undefined,
+    // In another character set only the server knows a text's bytes, and it refuses too many.
+    lengthUnit: countsBytes && isUtf8 ? 'utf8' : undefined,
+  };
+  const hasExpression = Number(defaultLength) > 0;
+  return {
+    name: name as string,
+    type: targetType(native),
+    nativeType: spelling(dataType ?? '', native, countsBytes),
+    nullable: nullable === 'Y',
+    hasDefault: hasExpression || Boolean(generation),
+    // An XMLTYPE is listed as virtual too, but has no expression.
+    generated: virtual === 'YES' && hasExpression,
+    identity: generation ? (generation === 'ALWAYS' ? 'always' : 'by-default') : undefined,
+    generator: sequence ? { sequence, onNull: onNull === 'YES' } : undefined,
+    native,
+    countsBytes,
+  };
+}
+
+/** Gathers rows of a name and a column into the columns of each name. */
+function columnsByName(rows: readonly TextRow[]): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const [name, column] of rows as string[][]) {
+    groups.set(name as string, [...(groups.get(name as string) ?? []), column as string]);
+  }
+  return groups;
+}
+
+/** Rights come from too many places to add up (roles, columns, schemas), so it tries the one that it can. */
+async function maySelect(connection: OracleConnection, name: TableName): Promise<boolean> {
+  if (name.schema === connection.schema) return true;
+  try {
+    await connection.query(`SELECT 1 FROM ${qualifiedName(syntax, name)} WHERE 1 = 0`);
+    return true;
+  } catch (error) {
+    if (isDenied(error)) return false;
+    throw error;
+  }
+}
+
+async function table(connection: OracleConnection, tableName: TableName): Promise<OracleTable | undefined> {
+  const relation = await findRelation(connection, tableName);
+  if (!relation) return undefined;
+  const { schema, name, isView, isTemporary } = relation;
+  const select = async (sql: string): Promise<readonly TextRow[]> =>
+    (await connection.query(sql, [schema, name])).rows;
+  const columns = (await select(COLUMNS)).map((row) => columnOf(row, !connection.repertoire));
+  const constraints = columnsByName(await select(CONSTRAINTS));
+  const indexes = await select(INDEXES);
+  const uniqueIndexes = columnsByName(indexes.filter((row) => row[2] === 'UNIQUE'));
+  // An index on an expression is on a hidden column.
+  const isColumn = (candidate: string | undefined): boolean =>
+    columns.some((column) => column.name === candidate);
+  const keys = [...constraints.values(), ...uniqueIndexes.values()].filter((key) => key.every(isColumn));
+  const leading = [...columnsByName(indexes).values()].map(([first]) => first as string);
+  return {
+    schema,
+    name,
+    columns,
+    uniqueKeys: [...new Map(keys.map((key) => [JSON.stringify(key), key])).values()],
+    uniqueNames: [...constraints.keys(), ...uniqueIndexes.keys()],
+    indexedColumns: [...new Set(leading.filter(isColumn))],
+    isView,
+    isTemporary,
+    hasSideEffects: (await select(SIDE_EFFECTS)).length > 0,
+    foldsCase: true,
+    deniedRights: (await maySelect(connection, relation)) ? [] : ['SELECT'],
+    generation: `${relation.id}/${relation.segmentId ?? ''}`,
+  };
+}
+
+/** The only way that Oracle has is DDL, which commits and needs the ALTER right. */
+async function advanceIdentity(connection: OracleConnection, target: Table): Promise<void> {
+  const { schema, columns } = target as OracleTable;
+  const column = columns.find(({ identity }) => identity === 'by-default');
+  if (!column?.generator) return;
+  if (connection.inTransaction) throw new Error('advancing an identity would commit the open transaction');
+  const [name, id] = [qualifiedName(syntax, target), quote(column.name)];
+  // LIMIT VALUE could also move the sequence back. Its next value is at most one cache behind LAST_NUMBER.
+  const behind = await connection.query(
+    `SELECT 1 FROM (SELECT MAX(${id}) AS highest FROM ${name}) t WHERE t.highest IS NOT NULL AND NOT EXISTS (
+  SELECT 1 FROM all_sequences s WHERE s.sequence_owner = :p0 AND s.sequence_name = :p1
+    AND s.increment_by > 0 AND s.last_number - s.cache_size * s.increment_by > t.highest)`,
+    [schema, column.generator.sequence],
+  );
+  if (behind.rows.length === 0) return;
+  const generation = column.generator.onNull ? 'BY DEFAULT ON NULL' : 'BY DEFAULT';
+  await connection.query(
+    `ALTER TABLE ${name} MODIFY (${id} GENERATED ${generation} AS IDENTITY (START WITH LIMIT VALUE))`,
+  );
+}
+
+export const catalogue: Catalogue<OracleConnection> = { table, advanceIdentity };

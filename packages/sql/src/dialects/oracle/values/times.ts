@@ -1,0 +1,38 @@
+import { canonicalTemporal } from '@rowline/core/internal';
+
+/** Times travel as text, because the driver cuts them to milliseconds and applies the process's zone. */
+const DATE_FORMAT = `'SYYYY-MM-DD HH24:MI:SS'`;
+const TIMESTAMP_FORMAT = `'SYYYY-MM-DD HH24:MI:SS.FF9'`;
+
+export function dateToText(expression: string): string {
+  return `TO_CHAR(${expression}, ${DATE_FORMAT})`;
+}
+
+export function timestampToText(expression: string): string {
+  return `TO_CHAR(${expression}, ${TIMESTAMP_FORMAT})`;
+}
+
+export function textToTimestamp(expression: string): string {
+  return `TO_TIMESTAMP(${expression}, ${TIMESTAMP_FORMAT})`;
+}
+
+export function inUtc(timestamp: string): string {
+  return `FROM_TZ(${timestamp}, '+00:00')`;
+}
+
+/** Oracle's text starts with a space or a minus sign, and has no year 0: its -1 is the ISO year 0. */
+export function timeCell(text: string, kind: 'timestamp' | 'timestamptz'): string {
+  const cell = canonicalTemporal(text.slice(1), kind);
+  if (text[0] !== '-') return cell;
+  const years = Number(cell.slice(0, 4)) - 1;
+  return `${years === 0 ? '0000' : `-${`${years}`.padStart(6, '0')}`}${cell.slice(4)}`;
+}
+
+/** The text that `textToTimestamp` reads, for a canonical date or timestamp. */
+export function timeText(cell: string): string {
+  const yearEnd = cell.indexOf('-', 1);
+  const year = Number(cell.slice(0, yearEnd));
+  const yearText = year > 0 ? cell.slice(0, yearEnd) : `-${`${1 - year}`.padStart(4, '0')}`;
+  const time = cell.slice(yearEnd + 7, cell.endsWith('Z') ? -1 : undefined) || '00:00:00';
+  return `${yearText}${cell.slice(yearEnd, yearEnd + 6)} ${time.includes('.') ? time : `${time}.0`}`;
+}

@@ -1,0 +1,33 @@
+import type { Transactions } from '../../../dialect';
+import type { OracleConnection } from '../connection/connect';
+import { oracleNumber } from '../errors';
+
+const NO_SUCH_SAVEPOINT = 1086;
+
+/** Oracle cannot say afterwards what became of a transaction, short of Transaction Guard. */
+export const transactions: Transactions<OracleConnection> = {
+  async begin(connection) {
+    connection.inTransaction = true;
+    return {};
+  },
+  async commit(connection) {
+    await connection.client.commit();
+    connection.inTransaction = false;
+  },
+  async rollback(connection) {
+    await connection.client.rollback();
+    connection.inTransaction = false;
+  },
+  async savepoint(connection) {
+    await connection.execute('SAVEPOINT rowline_rows');
+  },
+  async rollbackToSavepoint(connection) {
+    try {
+      await connection.execute('ROLLBACK TO SAVEPOINT rowline_rows');
+      return true;
+    } catch (error) {
+      if (oracleNumber(error) === NO_SUCH_SAVEPOINT) return false;
+      throw error;
+    }
+  },
+};

@@ -1,0 +1,37 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { ConnectionOptions } from 'node:tls';
+import { readPropertyFile } from '../../../url-parts';
+import type { PostgresUrl } from './url';
+
+/** The settings to try in turn, with the meaning that `sslmode` has in the JDBC driver. */
+export function tlsAttempts(url: PostgresUrl): readonly (ConnectionOptions | false)[] {
+  if (url.sslMode === 'disable') return [false];
+  const tls = { ...clientIdentity(url), ...serverChecks(url) };
+  if (url.sslNegotiation === 'direct' || url.channelBinding === 'require') return [tls];
+  if (url.sslMode === 'allow') return [false, tls];
+  return url.sslMode === 'prefer' ? [tls, false] : [tls];
+}
+
+function serverChecks({ sslMode, sslRootCert, sslSystemRoots }: PostgresUrl): ConnectionOptions {
+  if (!sslMode.startsWith('verify')) return { rejectUnauthorized: false };
+  return {
+    rejectUnauthorized: true,
+    ...(sslSystemRoots
+      ? {}
+      : { ca: readPropertyFile('sslrootcert', sslRootCert ?? join(homedir(), '.postgresql/root.crt')) }),
+    ...(sslMode === 'verify-ca' ? { checkServerIdentity: () => undefined } : {}),
+  };
+}
+
+function clientIdentity({ sslCert, sslKey, sslPassword: passphrase }: PostgresUrl): ConnectionOptions {
+  if (!sslKey) return {};
+  const key = readPropertyFile('sslkey', sslKey);
+  if (/\.(?:p12|pfx)$/i.test(sslKey)) return { pfx: key, passphrase };
+  const cert = readPropertyFile('sslcert', sslCert ?? join(homedir(), '.postgresql/postgresql.crt'));
+  if (key.includes('-----BEGIN')) return { cert, key, passphrase };
+  // The JDBC driver's usual key is PKCS#8 in DER, and Node's TLS takes only PEM.
+  const label = passphrase ? 'ENCRYPTED PRIVATE KEY' : 'PRIVATE KEY';
+  const lines = key.toString('base64').replace(/.{1,64}/g, '$&\n');
+  return { cert, key: `-----BEGIN ${label}-----\n${lines}-----END ${label}-----\n`, passphrase };
+}

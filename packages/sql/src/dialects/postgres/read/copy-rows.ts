@@ -1,0 +1,95 @@
+import { BATCH_BYTES, RowlineError, type RowSet } from '@rowline/core';
+import type { PostgresConnection } from '../connection/connection';
+import { type BinaryLayout, BinaryRows } from '../values/binary-rows';
+
+/** The signature, flags and extension length, which share a message with the first row. */
+const HEADER_BYTES = 19;
+const TRAILER_BYTES = 2;
+const READ_AHEAD_BYTES = 512 * 1024;
+
+/** Cuts the payload of a binary COPY into row sets. Places are counted from the start of the payload. */
+class RowCutter {
+  readonly #layout: BinaryLayout;
+  readonly #batchRows: number;
+  #pieces: Buffer[] = [];
+  #isAtStart = true;
+  #batchStart = HEADER_BYTES;
+  #offsets = [0];
+  #complete: Uint32Array[] = [];
+
+  constructor(layout: BinaryLayout, batchRows: number) {
+    this.#layout = layout;
+    this.#batchRows = batchRows;
+  }
+
+  endRow(place: number): void {
+    const offsets = this.#offsets;
+    const end = place - this.#batchStart;
+    const isTrailer = end - (offsets[offsets.length - 1] as number) === TRAILER_BYTES;
+    if (!isTrailer) offsets.push(end);
+    if (offsets.length === 1 || !(isTrailer || offsets.length > this.#batchRows || end >= BATCH_BYTES))
+      return;
+    this.#complete.push(new Uint32Array(offsets));
+    this.#batchStart = place;
+    this.#offsets = [0];
+  }
+
+  /** Gives the row sets that this piece completes. */
+  add(piece: Buffer): RowSet[] {
+    this.#pieces.push(piece);
+    return this.#complete.splice(0).map((offsets) => {
+      const skipped = this.#isAtStart ? HEADER_BYTES : 0;
+      const length = skipped + (offsets.at(-1) as number);
+      const data = Buffer.concat(this.#pieces, length);
+      const last = this.#pieces.at(-1) as Buffer;
+      const left = this.#pieces.reduce((total, { length }) => total + length, 0) - length;
+      this.#pieces = [last.subarray(last.length - left)];
+      this.#isAtStart = false;
+      return new BinaryRows(this.#layout, data.subarray(skipped), offsets);
+    });
+  }
+}
+
+/** Runs a binary COPY, and holds the server back while row sets wait to be taken. */
+export async function* copyRows(
+  connection: PostgresConnection,
+  sql: string,
+  layout: BinaryLayout,
+  batchRows: number,
+): AsyncGenerator<RowSet> {
+  const cutter = new RowCutter(layout, batchRows);
+  const ready: RowSet[] = [];
+  let readyBytes = 0;
+  let rows = 0;
+  let ended = false;
+  let wake = (): void => {};
+
+  const copying = connection.copyOut(sql, {
+    onRowEnd: (place) => cutter.endRow(place),
+    onPayload: (piece) => {
+      for (const data of cutter.add(piece)) {
+        ready.push(data);
+        readyBytes += data.bytes;
+        rows += data.length;
+        wake();
+      }
+      if (readyBytes >= READ_AHEAD_BYTES) connection.pause();
+    },
+  });
+  const end = (): void => {
+    ended = true;
+    wake();
+  };
+  copying.then(end, end);
+
+  while (ready.length > 0 || !ended) {
+    const next = ready.shift();
+    if (next) readyBytes -= next.bytes;
+    if (readyBytes < READ_AHEAD_BYTES) connection.resume();
+    if (next) yield next;
+    else await new Promise<void>((resolve) => (wake = resolve));
+  }
+  const sent = await copying;
+  if (sent !== rows)
+    throw new RowlineError('fatal', 'ROW_COUNT', `the server sent ${sent} rows, and ${rows} were read`);
+}

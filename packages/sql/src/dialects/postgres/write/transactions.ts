@@ -1,0 +1,70 @@
+import { RowlineError } from '@rowline/core';
+import type { Transactions } from '../../../dialect';
+import { qualifiedName } from '../../../table';
+import type { PostgresConnection } from '../connection/connection';
+import { classify } from '../errors';
+import { layoutOf, type PostgresTable } from '../schema/catalogue';
+import { quoteText, syntax } from '../syntax';
+
+// After a crash or a failover, an id that never reached the log is given out again. The server then also
+// resets its statistics, which a clean restart keeps, so their time tells whether an id still means the same.
+const ID_ERA = 'extract(epoch FROM pg_stat_get_bgwriter_stat_reset_time())::text';
+// Left at the system's two hours, a machine that vanished would keep its checkpoint locked for that long.
+const NOTICE_DEAD_CLIENT = 'SET LOCAL tcp_keepalives_idle = 30; SET LOCAL tcp_keepalives_interval = 5;';
+const ID_IN_THE_FUTURE = '22023';
+
+export const transactions: Transactions<PostgresConnection> = {
+  async begin(connection, table) {
+    const name = qualifiedName(syntax, table);
+    // Binary COPY carries no types, so the columns must not change between this check and the COPY.
+    const lock = (table as PostgresTable).takesCopy ? `LOCK TABLE ONLY ${name} IN ROW EXCLUSIVE MODE;` : '';
+    const { rows } = await connection.query(
+      `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off; SET LOCAL IntervalStyle = postgres;
+       ${NOTICE_DEAD_CLIENT} ${lock}
+       SELECT concat(txid_current(), ' ', ${ID_ERA}), ${layoutOf(`to_regclass(${quoteText(name)})`)},
+         pg_backend_pid()`,
+    );
+    connection.noteBackend(rows[0]?.[2] as string);
+    return { id: rows[0]?.[0] as string, layout: rows[0]?.[1] ?? '' };
+  },
+
+  async commit(connection) {
+    // In a transaction that has failed, COMMIT succeeds by rolling back.
+    if ((await connection.query('COMMIT')).command === 'COMMIT') return;
+    throw new RowlineError('fatal', 'ROLLED_BACK', 'PostgreSQL rolled the transaction back at COMMIT');
+  },
+
+  async rollback(connection) {
+    await connection.query('ROLLBACK');
+  },
+
+  async savepoint(connection, first) {
+    // A deferred constraint would fail only at COMMIT, too late to tell which row broke it.
+    await connection.query(
+      `${first ? 'SET CONSTRAINTS ALL IMMEDIATE' : 'RELEASE rowline'}; SAVEPOINT rowline`,
+    );
+  },
+
+  async rollbackToSavepoint(connection) {
+    await connection.query('ROLLBACK TO rowline');
+    return true;
+  },
+
+  async outcome(connection, id) {
+    const [transaction = '', era] = id.split(' ');
+    try {
+      const { rows } = await connection.query(`SELECT txid_status($1), ${ID_ERA}, pg_is_in_recovery()`, [
+        transaction,
+      ]);
+      const [status, eraNow, isStandby] = rows[0] ?? [];
+      if (isStandby === 't') return 'unknown';
+      if (status === 'in progress') return 'running';
+      if (status === 'aborted') return 'rolled-back';
+      return status === 'committed' && (eraNow ?? '') === era ? 'committed' : 'unknown';
+    } catch (error) {
+      if (classify(error).code !== ID_IN_THE_FUTURE) throw error;
+      const { rows } = await connection.query('SELECT pg_is_in_recovery()');
+      return rows[0]?.[0] === 't' ? 'unknown' : 'rolled-back';
+    }
+  },
+};

@@ -1,0 +1,150 @@
+import {
+  BATCH_BYTES,
+  type Column,
+  plainDecimal,
+  quoted,
+  type Row,
+  RowlineError,
+  type RowSet,
+  rowSet,
+  sizeOf,
+  type Value,
+} from '@rowline/core';
+import type { Reader, ReadOptions } from '../../../dialect';
+import type { SqlServerConnection } from '../connection/connection';
+import { columnType, decoder, type NativeType, spelling, usesCodePage } from '../schema/types';
+import { columnOf, describe, type Field, fieldOf, selectFields } from './describe';
+import { isPlainSelect, wrapQuery } from './exact-query';
+
+/** The driver makes a double of every decimal, and a double tells apart all numbers of this many digits. */
+const EXACT_DIGITS = 15;
+
+/** Whether the driver would change its values. It turns spatial values into objects that leave parts out. */
+function isLossy(native: NativeType): boolean {
+  const type = columnType(native);
+  if (type.kind === 'decimal') return (type.precision ?? 0) > EXACT_DIGITS;
+  return native.name === 'udt' || native.name === 'sql_variant';
+}
+
+/** How the server is to convert a column so that it arrives whole. */
+function conversion(native: NativeType): ((value: string) => string) | undefined {
+  if (native.name === 'udt') return (value) => `CAST(${value} AS varbinary(max))`;
+  // As text, money keeps only two of its four decimals.
+  if (native.name === 'money') return (value) => `CAST(CAST(${value} AS decimal(19,4)) AS nvarchar(41))`;
+  if (isLossy(native) && native.name !== 'sql_variant') return (value) => `CAST(${value} AS nvarchar(41))`;
+  if (!usesCodePage(native)) return undefined;
+  // The driver's code pages lack some bytes that the server's have, and it drops a leading byte order mark.
+  const isShort = native.name !== 'text' && native.bytes !== undefined && native.bytes <= 4000;
+  return (value) => `CAST(${value} AS nvarchar(${isShort ? 4000 : 'max'}))`;
+}
+
+function refuseLossy({ name, native }: Field): never {
+  const remedy =
+    native.name === 'sql_variant'
+      ? 'cast it to the type of its values'
+      : `cast it to ${native.name === 'udt' ? 'varbinary(max)' : 'varchar(41)'}, or make the query a single SELECT`;
+  throw new RowlineError(
+    'config',
+    'INEXACT_COLUMN',
+    `the ${spelling(native)} column ${quoted(name)} cannot be read exactly from this query; ${remedy}`,
+    { option: 'query', column: name },
+  );
+}
+
+type Decoders = readonly (readonly [index: number, decode: (cell: never) => Value])[];
+
+/** `described` are the columns of the user's query, if it was wrapped to give `sent`. */
+function plan(
+  sent: readonly Field[],
+  described: readonly Field[] | undefined,
+): { columns: Column[]; decoders: Decoders } {
+  const shown = sent.map((field, index) => {
+    const original = described?.[index];
+    if (isLossy(field.native)) refuseLossy({ ...field, name: original?.name ?? field.name });
+    if (!original) return field;
+    return conversion(original.native) ? original : { ...field, name: original.name };
+  });
+  const columns = shown.map(columnOf);
+  const decoders = columns.flatMap(({ type }, index): Decoders => {
+    const isText = type.kind === 'decimal' && sent[index]?.native.name === 'nvarchar';
+    const decode = isText ? plainDecimal : decoder(type);
+    return decode ? [[index, decode]] : [];
+  });
+  return { columns, decoders };
+}
+
+async function* read(
+  connection: SqlServerConnection,
+  sql: string,
+  options: ReadOptions,
+): AsyncGenerator<RowSet> {
+  const described = isPlainSelect(sql) ? await selectFields(connection, sql) : [];
+  const conversions = described.map(({ native }) => conversion(native));
+  const names = described.map(({ name }) => name);
+  const wrapped = conversions.some(Boolean) ? wrapQuery(sql, names, conversions) : undefined;
+
+  const ready: RowSet[] = [];
+  let shape: ReturnType<typeof plan> | undefined;
+  let rows: Row[] = [];
+  let bytes = 0;
+  let outcome: { readonly error?: unknown } | undefined;
+  let wake = (): void => {};
+  const end = (result: { readonly error?: unknown }): void => {
+    outcome ??= result;
+    wake();
+  };
+  const flush = (): void => {
+    if (shape && rows.length > 0) ready.push(rowSet(shape.columns, rows, bytes));
+    rows = [];
+    bytes = 0;
+  };
+
+  const { request, done } = connection.run(wrapped ?? sql, {
+    columns(wire) {
+      try {
+        if (shape)
+          throw new RowlineError('config', 'SEVERAL_RESULTS', 'the query returns more than one result');
+        shape = plan(wire.map(fieldOf), wrapped === undefined ? undefined : described);
+      } catch (error) {
+        end({ error });
+        connection.destroy();
+      }
+    },
+    row(cells) {
+      if (!shape || outcome) return;
+      for (const [index, decode] of shape.decoders) {
+        if (cells[index] !== null) cells[index] = decode(cells[index] as never);
+      }
+      bytes += sizeOf(cells as Row);
+      if (rows.push(cells as Row) < options.batchRows && bytes < BATCH_BYTES) return;
+      flush();
+      request.pause();
+      wake();
+    },
+  });
+  done.then(
+    () => {
+      flush();
+      end({});
+    },
+    (error: unknown) => end({ error }),
+  );
+
+  for (;;) {
+    if (outcome?.error) throw outcome.error;
+    const next = ready.shift();
+    if (next) {
+      // The next set fills while the caller works on this one.
+      if (ready.length === 0) request.resume();
+      yield next;
+    } else if (outcome) {
+      return;
+    } else {
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+    }
+  }
+}
+
+export const reader: Reader<SqlServerConnection> = { describe, read };

@@ -1,0 +1,140 @@
+import type { Catalogue } from '../../../dialect';
+import { qualifiedName, type Table, type TableColumn, type TableName } from '../../../table';
+import type { SqlServerConnection } from '../connection/connection';
+import { syntax } from '../syntax';
+import { columnType, type NativeType, spelling } from './types';
+
+export interface SqlServerTable extends Table {
+  readonly objectId: string;
+  readonly columns: readonly SqlServerColumn[];
+}
+
+export interface SqlServerColumn extends TableColumn {
+  readonly native: NativeType;
+  readonly collation?: string;
+  /** The sequence that its default draws from, as SQL. */
+  readonly sequence?: string;
+}
+
+type TextRow = readonly (string | null)[];
+
+const RIGHTS = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'CREATE'] as const;
+const NAME = String.raw`(?:\[(?:[^\]]|\]\])+\]|\w+)`;
+const SEQUENCE_DEFAULT = new RegExp(String.raw`^\(*NEXT VALUE FOR (${NAME}(?:\.${NAME})?)\)*$`, 'i');
+const LAYOUT = `CONCAT(o.object_id, ' ', CONVERT(varchar(23), o.modify_date, 121))`;
+
+/** Babelfish sends names in a code page. */
+const unicode = (name: string): string => `CAST(${name} AS nvarchar(128))`;
+
+const OBJECT = `SELECT o.object_id, ${unicode('SCHEMA_NAME(o.schema_id)')}, ${unicode('o.name')}, o.type, ${LAYOUT},
+  CONCAT(o.object_id, ' ', CONVERT(varchar(23), o.create_date, 121)),
+  (SELECT COUNT(*) FROM sys.triggers AS g WHERE g.parent_id = o.object_id AND g.is_disabled = 0)
+    + (SELECT COUNT(*) FROM sys.foreign_keys AS f WHERE f.parent_object_id = o.object_id AND f.referenced_object_id = o.object_id),
+  CASE WHEN N'a' = N'A' THEN 1 ELSE 0 END
+FROM sys.objects AS o WHERE o.object_id = OBJECT_ID(@p0) AND o.type IN ('U', 'V')`;
+
+// An alias type gives way to its base type. CLR types share the system type 240, which has no name.
+const COLUMNS = `SELECT ${unicode('c.name')}, TYPE_NAME(c.system_type_id), TYPE_NAME(c.user_type_id), c.system_type_id,
+  c.max_length, c.precision, c.scale, c.collation_name, c.is_nullable, c.is_identity, c.is_computed,
+  COLUMNPROPERTY(c.object_id, c.name, 'GeneratedAlwaysType'), c.default_object_id, d.definition
+FROM sys.columns AS c LEFT JOIN sys.default_constraints AS d ON d.object_id = c.default_object_id
+WHERE c.object_id = CAST(@p0 AS int) ORDER BY c.column_id`;
+
+const INDEXES = `SELECT i.index_id, CASE WHEN i.is_unique = 1 AND i.has_filter = 0 THEN 1 ELSE 0 END, ${unicode('c.name')}
+FROM sys.indexes AS i
+JOIN sys.index_columns AS k ON k.object_id = i.object_id AND k.index_id = i.index_id
+JOIN sys.columns AS c ON c.object_id = k.object_id AND c.column_id = k.column_id
+WHERE i.object_id = CAST(@p0 AS int) AND i.is_disabled = 0 AND i.is_hypothetical = 0 AND k.key_ordinal > 0
+ORDER BY i.is_primary_key DESC, i.index_id, k.key_ordinal`;
+
+// A right on only some of the columns is not a right on the table, and yet may be enough.
+const GRANTS = `SELECT ${RIGHTS.map((right) => {
+  if (right === 'CREATE') return `HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'CREATE TABLE')`;
+  const onTable = `HAS_PERMS_BY_NAME(@p0, 'OBJECT', '${right}')`;
+  if (right === 'INSERT' || right === 'DELETE') return onTable;
+  return `CASE WHEN ${onTable} = 1 OR EXISTS (SELECT 1 FROM sys.columns AS c WHERE c.object_id = OBJECT_ID(@p0)
+  AND HAS_PERMS_BY_NAME(@p0, 'OBJECT', '${right}', c.name, 'COLUMN') = 1) THEN 1 ELSE ${onTable} END`;
+}).join(',\n')}`;
+
+/** Gives one row with the table's `layout`, which any ALTER TABLE changes. */
+export function layoutQuery(table: SqlServerTable): string {
+  return `SELECT COALESCE((SELECT ${LAYOUT} FROM sys.objects AS o WHERE o.object_id = ${table.objectId}), '')`;
+}
+
+async function table(
+  connection: SqlServerConnection,
+  wanted: TableName,
+): Promise<SqlServerTable | undefined> {
+  const select = async (sql: string, parameter: string): Promise<readonly TextRow[]> =>
+    (await connection.query(sql, [parameter])).rows;
+  const qualified = qualifiedName(syntax, wanted);
+  const [found] = await select(OBJECT, qualified);
+  if (!found) return undefined;
+  const [objectId = '', schema, name = '', kind, layout, generation, effects, ignoresCase] =
+    found as string[];
+  const columns = (await select(COLUMNS, objectId)).map(column);
+  const indexes = new Map<unknown, { readonly isUnique: boolean; readonly names: string[] }>();
+  for (const [id, isUnique, columnName] of await select(INDEXES, objectId)) {
+    const index = indexes.get(id) ?? { isUnique: isUnique === '1', names: [] };
+    index.names.push(columnName as string);
+    indexes.set(id, index);
+  }
+  const [grants = []] = await select(GRANTS, qualified);
+  return {
+    objectId,
+    schema,
+    name,
+    columns,
+    uniqueKeys: [...indexes.values()].filter(({ isUnique }) => isUnique).map(({ names }) => names),
+    indexedColumns: [...indexes.values()].map(({ names }) => names[0] as string),
+    isView: kind?.trim() === 'V',
+    hasSideEffects: effects !== '0',
+    foldsCase: ignoresCase === '1',
+    deniedRights: RIGHTS.filter((_, index) => grants[index] === '0'),
+    layout,
+    generation,
+  };
+}
+
+function column(row: TextRow): SqlServerColumn {
+  const [name, base, declared, typeId, bytes, precision, scale, collation] = row;
+  const [nullable, identity, computed, period, defaultId, definition] = row.slice(8);
+  const typeName = (typeId === '240' ? 'udt' : (base ?? declared ?? '')).replace('rowversion', 'timestamp');
+  const native: NativeType = {
+    name: declared === 'vector' ? declared : typeName,
+    bytes: Number(bytes) > 0 ? Number(bytes) : undefined,
+    precision: Number(precision),
+    scale: Number(scale),
+  };
+  const generated = computed === '1' || Number(period) > 0 || native.name === 'timestamp';
+  const sequence = SEQUENCE_DEFAULT.exec(definition ?? '')?.[1];
+  return {
+    name: name as string,
+    type: columnType(native, /_UTF8$/i.test(collation ?? '')),
+    native,
+    nativeType: native.name === 'udt' ? (declared as string) : spelling(native),
+    collation: collation ?? undefined,
+    nullable: nullable === '1',
+    hasDefault: Number(defaultId) !== 0 || identity === '1' || generated,
+    identity: identity === '1' ? 'always' : sequence ? 'by-default' : undefined,
+    generated,
+    sequence,
+  };
+}
+
+/** An IDENTITY column follows the values written into it by itself. A sequence does not. */
+async function advanceIdentity(connection: SqlServerConnection, table: Table): Promise<void> {
+  for (const { name, sequence } of (table as SqlServerTable).columns) {
+    if (!sequence) continue;
+    const whole = (value: string): string => `CAST(${value} AS decimal(38,0))`;
+    const { rows } = await connection.query(
+      `SELECT CAST(t.highest + ${whole('s.increment')} AS varchar(41))
+FROM sys.sequences AS s, (SELECT ${whole(`MAX(${syntax.quote(name)})`)} AS highest FROM ${qualifiedName(syntax, table)}) AS t
+WHERE s.object_id = OBJECT_ID(@p0) AND ${whole('s.increment')} > 0 AND t.highest >= ${whole('s.current_value')}`,
+      [sequence],
+    );
+    if (rows[0]) await connection.query(`ALTER SEQUENCE ${sequence} RESTART WITH ${rows[0][0]}`);
+  }
+}
+
+export const catalogue: Catalogue<SqlServerConnection> = { table, advanceIdentity };

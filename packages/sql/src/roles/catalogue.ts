@@ -1,0 +1,9 @@
+import type { Table, TableName } from '../table';
+import type { Connection } from './endpoint';
+
+export interface Catalogue<C extends Connection = Connection> {
+  /** `undefined` if there is no such table or view. */
+  table(connection: C, name: TableName): Promise<Table | undefined>;
+  /** Moves the generators of the table's identity columns past the values that it holds. */
+  advanceIdentity?(connection: C, table: Table): Promise<void>;
+}

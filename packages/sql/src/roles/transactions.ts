@@ -1,0 +1,23 @@
+import type { Table } from '../table';
+import type { Connection } from './endpoint';
+
+export interface OpenTransaction {
+  /** For `outcome`. */
+  readonly id?: string;
+  /** The table's `layout` now, which must then hold until the transaction ends. */
+  readonly layout?: string;
+}
+
+export interface Transactions<C extends Connection = Connection> {
+  begin(connection: C, table: Table): Promise<OpenTransaction>;
+  /** Must throw unless it committed. */
+  commit(connection: C): Promise<void>;
+  /** Harmless if the database has rolled back already. */
+  rollback(connection: C): Promise<void>;
+  /** Sets the transaction's one savepoint, in place of any before it. `first` says there is none yet. */
+  savepoint(connection: C, first: boolean): Promise<void>;
+  /** Keeps the savepoint. `false` if the error took the whole transaction with it. */
+  rollbackToSavepoint(connection: C): Promise<boolean>;
+  /** What became of a transaction whose connection was lost. */
+  outcome?(connection: C, id: string): Promise<'committed' | 'rolled-back' | 'running' | 'unknown'>;
+}

@@ -1,0 +1,31 @@
+import type { Row, WireRows } from '@rowline/core';
+import type { Table, TableColumn } from '../table';
+
+export type WriteMode = 'INSERT' | 'UPSERT' | 'INSERT_IGNORE';
+
+export interface WriteTarget {
+  readonly table: Table;
+  readonly mode: WriteMode;
+  /** One of the table's unique keys. Empty for INSERT, and for an INSERT_IGNORE that any key may stop. */
+  readonly key: readonly TableColumn[];
+  /** Write given values even into identity columns that refuse them. */
+  readonly keepIdentity: boolean;
+}
+
+/**
+ * Writes rows as INSERT would: with constraints, triggers and defaults, and never changing a value with
+ * only a warning. Cells arrive canonical and checked against their columns' types.
+ *
+ * UPSERT matches on the key alone and sets only the given columns, so a row that exists needs no others.
+ * If a key comes twice in one `write`, either apply the rows in order or throw an error of kind `row`.
+ */
+export interface TableWriter<Chunk = unknown> {
+  /** In INSERT mode, `encode` takes `undefined` cells and writes the column's default for them. */
+  readonly takesDefaults?: boolean;
+  /** Turns rows into what `write` sends, without I/O. `columns` may be empty: all defaults. */
+  encode(columns: readonly TableColumn[], rows: readonly Row[]): Chunk;
+  /** A chunk made of the source's own bytes, if they are exactly what these columns take. */
+  passThrough?(columns: readonly TableColumn[], wire: WireRows, rows: number): Chunk | undefined;
+  /** Runs inside a transaction. Resolves to the number of rows that it left out without an error. */
+  write(columns: readonly TableColumn[], chunks: readonly Chunk[]): Promise<number>;
+}

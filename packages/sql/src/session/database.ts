@@ -1,0 +1,75 @@
+import { isRowlineError, messageOf, type NodeContext, RowlineError } from '@rowline/core';
+import type { Credentials, Dialect, Endpoint } from '../dialect';
+import { type DialectChoice, loadDialect } from '../registry';
+import { Session } from './session';
+
+export interface DatabaseOptions extends DialectChoice {
+  readonly credentials?: Credentials;
+  /** How long a call may hear nothing before the server is asked, on another connection, if it is alive. */
+  readonly silenceMs?: number;
+}
+
+const SILENCE_MS = 10_000;
+/** Blanking anything shorter would shred every message, and show the password by where the holes fall. */
+const SHORTEST_SECRET = 3;
+
+/** Loads the dialect and reads the URL. It connects to nothing. */
+export async function openDatabase(options: DatabaseOptions): Promise<Database> {
+  const dialect = await loadDialect(options);
+  return new Database(dialect, dialect.endpoint(options.jdbcUrl, options.credentials), options.silenceMs);
+}
+
+export class Database {
+  readonly dialect: Dialect;
+  readonly endpoint: Endpoint;
+  readonly silenceMs: number;
+
+  constructor(dialect: Dialect, endpoint: Endpoint, silenceMs: number = SILENCE_MS) {
+    this.dialect = dialect;
+    this.endpoint = endpoint;
+    this.silenceMs = silenceMs;
+  }
+
+  async connect(context: NodeContext): Promise<Session> {
+    const { signal } = context;
+    signal.throwIfAborted();
+    const connecting = this.endpoint.connect(context.log);
+    let onAbort = (): void => {};
+    const aborted = new Promise<never>((_, reject) => {
+      onAbort = () => reject(signal.reason);
+      signal.addEventListener('abort', onAbort);
+    });
+    try {
+      return new Session(this, await Promise.race([connecting, aborted]), context);
+    } catch (error) {
+      connecting.then((late) => late.destroy(), onAbort);
+      signal.throwIfAborted();
+      throw this.explain(error, `cannot connect to ${this.dialect.name} at ${this.endpoint.address}`);
+    } finally {
+      signal.removeEventListener('abort', onAbort);
+    }
+  }
+
+  /** Whatever a dialect threw, as an error that is sorted by kind and holds no password. */
+  explain(error: unknown, prefix: string, blameRows = false): RowlineError {
+    if (isRowlineError(error)) {
+      const kind = error.kind === 'row' && !blameRows ? 'fatal' : error.kind;
+      return new RowlineError(kind, error.code, this.#blank(error.message), error.details);
+    }
+    const { kind, message, code, column, row } = this.dialect.classify(error);
+    const text = (message || messageOf(error)).replace(/\s*[\n\r]+\s*/g, ' ');
+    if (kind === 'row' && blameRows) {
+      return new RowlineError('row', 'ROW_REFUSED', this.#blank(text), { databaseCode: code, column, row });
+    }
+    const details = { databaseCode: code };
+    return kind === 'transient'
+      ? new RowlineError('transient', 'DATABASE_UNAVAILABLE', this.#blank(`${prefix}: ${text}`), details)
+      : new RowlineError('fatal', 'DATABASE_ERROR', this.#blank(`${prefix}: ${text}`), details);
+  }
+
+  #blank(text: string): string {
+    return this.endpoint.secrets
+      .filter((secret) => secret.length >= SHORTEST_SECRET)
+      .reduce((blanked, secret) => blanked.replaceAll(secret, '***'), text);
+  }
+}
