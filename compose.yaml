@@ -4,7 +4,7 @@ x-password: &password ${ROWLINE_TEST_PASSWORD:?choose a password with upper case
 
 services:
   postgres:
-    image: postgres:17
+    image: postgres:${ROWLINE_TEST_POSTGRES_RELEASE:-17}
     command:
       - --max_connections=300
       - --ssl=on
@@ -23,21 +23,21 @@ services:
     ports: ["127.0.0.1::5432"]
 
   mariadb:
-    image: mariadb:11.8
+    image: mariadb:${ROWLINE_TEST_MARIADB_RELEASE:-11.8}
     command: [--max_connections=300]
     environment:
       MARIADB_ROOT_PASSWORD: *password
     ports: ["127.0.0.1::3306"]
 
   mysql:
-    image: mysql:8.4
+    image: mysql:${ROWLINE_TEST_MYSQL_RELEASE:-8.4}
     command: [--max_connections=300]
     environment:
       MYSQL_ROOT_PASSWORD: *password
     ports: ["127.0.0.1::3306"]
 
   sqlserver:
-    image: mcr.microsoft.com/mssql/server:2022-latest
+    image: mcr.microsoft.com/mssql/server:${ROWLINE_TEST_SQLSERVER_RELEASE:-2022}-latest
     platform: linux/amd64
     environment:
       ACCEPT_EULA: "Y"

@@ -58,6 +58,10 @@ describe.skipIf(!canStartServers())('private servers', () => {
     expect(await db.rows(`SELECT n, ${setting} FROM t`)).toEqual([['1', '33']]);
   });
 
+  it('names the releases that it has', async () => {
+    await expect(startServer('postgres', { release: '9' })).rejects.toThrow('there is 13, 15, 17, 18');
+  });
+
   it.skipIf(!hasServer('postgres'))('PgBouncer lets two clients share one session', async () => {
     const db = await database('postgres');
     const pooler = await startPgBouncer(db, { settings: { default_pool_size: 1 } });

@@ -22,5 +22,5 @@ export {
   runInRoot,
   type Suite,
 } from './root';
-export { type ServerOptions, startServer, type TestServer } from './server';
+export { type ServerOptions, type StartOptions, startServer, type TestServer } from './server';
 export { type SharedServers, startSharedServers } from './shared';

@@ -2,14 +2,12 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ServerAddress } from './address';
 import { type Command, mustRun } from './program';
-import { type RootFolder, rootCommand, type Suite } from './root';
+import { type RootFolder, rootCommand } from './root';
 
 export type Settings = Record<string, string | number>;
 
 /** How to set up, start and end one kind of server process. */
 export interface Recipe {
-  /** The root that holds the server's folder; `trixie` unless given. */
-  suite?: Suite;
   /** Fills the folder, which already holds the certificates. */
   prepare(folder: RootFolder, address: ServerAddress): Promise<void>;
   command(folder: RootFolder, address: ServerAddress, settings: Settings): Command;
@@ -20,7 +18,7 @@ const flags = (settings: Settings): string[] =>
   Object.entries(settings).map(([name, value]) => `--${name}=${value}`);
 
 export async function handOver(folder: RootFolder, user: string): Promise<void> {
-  await mustRun(rootCommand('chown', ['-R', `${user}:`, folder.inside]));
+  await mustRun(rootCommand('chown', ['-R', `${user}:`, folder.inside], { suite: folder.suite }));
 }
 
 export const postgresRecipe: Recipe = {
@@ -33,24 +31,26 @@ export const postgresRecipe: Recipe = {
       pwfile: `${folder.inside}/password`,
       auth: 'scram-sha-256',
       encoding: 'UTF8',
-      // The root has no /dev/shm mounted.
-      set: 'dynamic_shared_memory_type=mmap',
     });
-    await mustRun(rootCommand('initdb', [...options, '--no-sync'], { user: 'postgres' }));
+    await mustRun(
+      rootCommand('initdb', [...options, '--no-sync'], { suite: folder.suite, user: 'postgres' }),
+    );
   },
-  command({ inside }, { kind, host, port }, settings) {
+  command({ inside, suite }, { kind, host, port }, settings) {
     const timescale = { shared_preload_libraries: 'timescaledb', 'timescaledb.telemetry_level': 'off' };
     const options = flags({
       listen_addresses: host,
       port,
       unix_socket_directories: '',
+      // The root has no /dev/shm mounted.
+      dynamic_shared_memory_type: 'mmap',
       ssl: 'on',
       ssl_cert_file: `${inside}/server.crt`,
       ssl_key_file: `${inside}/server.key`,
       ...(kind === 'timescale' ? timescale : {}),
       ...settings,
     });
-    return rootCommand('postgres', ['-D', `${inside}/data`, ...options], { user: 'postgres' });
+    return rootCommand('postgres', ['-D', `${inside}/data`, ...options], { suite, user: 'postgres' });
   },
   // SIGQUIT ends every backend at once with no checkpoint, so the next start recovers from the log.
   signals: { stop: 'SIGINT', crash: 'SIGQUIT' },
@@ -93,10 +93,10 @@ export const mariadbRecipe: Recipe = {
       '--skip-test-db',
       '--skip-name-resolve',
     ];
-    await mustRun(rootCommand('mariadb-install-db', options, { user: 'mysql' }));
+    await mustRun(rootCommand('mariadb-install-db', options, { suite: folder.suite, user: 'mysql' }));
   },
-  command: (folder, address, settings) =>
-    rootCommand('mariadbd', mysqlFlags(folder.inside, address, settings), { user: 'mysql' }),
+  command: ({ inside, suite }, address, settings) =>
+    rootCommand('mariadbd', mysqlFlags(inside, address, settings), { suite, user: 'mysql' }),
   signals: { stop: 'SIGTERM', crash: 'SIGKILL' },
 };
 
@@ -104,7 +104,6 @@ const mysqld = (args: string[]): Command => rootCommand('mysqld', args, { suite:
 
 /** Debian 13 has no MySQL, so it comes from sid. */
 export const mysqlRecipe: Recipe = {
-  suite: 'sid',
   async prepare(folder, address) {
     await writeLogin(folder, address);
     await mustRun(

@@ -5,8 +5,10 @@ import { type Command, mustRun, type ProgramResult, run } from './program';
 
 const cacheFolder = process.env.ROWLINE_TEST_CACHE ?? '/var/cache/rowline';
 
-/** The Debian systems in which servers and their tools run. Only `sid` has MySQL. */
+/** The Debian systems in which servers and their tools run. `trixie` has the tools and the default releases. */
 const packages = {
+  bullseye: ['openssl', 'postgresql-13', 'mariadb-server'],
+  bookworm: ['openssl', 'postgresql-15', 'mariadb-server'],
   trixie: [
     'openssl',
     'postgresql-17',
@@ -16,14 +18,19 @@ const packages = {
     'python3-sqlglot',
     'sqlfluff',
   ],
+  forky: ['openssl', 'postgresql-18'],
   sid: ['openssl', 'mysql-server-core'],
 };
 
 export type Suite = keyof typeof packages;
 
+const CHROOT = '/usr/sbin/chroot';
+const POSTGRES_PROGRAMS = [13, 15, 17, 18].map((major) => `/usr/lib/postgresql/${major}/bin`).join(':');
+
 const rootOf = (suite: Suite): string => join(cacheFolder, suite);
 
 // debootstrap removes its own folder from the root as its last step, so one that remains marks a cut-off run.
+// Its script for sid serves every Debian release, also one that is newer than debootstrap.
 const bootstrap = `
   set -e
   root=$1; suite=$2; shift 2
@@ -35,7 +42,7 @@ const bootstrap = `
   umount "$root/proc" "$root/sys" 2>/dev/null || true
   rm -rf --one-file-system "$root"
   unset TMPDIR
-  debootstrap --variant=minbase --include="$(echo "$@" | tr ' ' ,)" "$suite" "$root"
+  debootstrap --variant=minbase --include="$(echo "$@" | tr ' ' ,)" "$suite" "$root" '' sid
 `;
 
 /** Whether private servers and the root's programs can run here: it takes root on Debian or a derivative. */
@@ -77,10 +84,14 @@ export function rootCommand(
   { suite = 'trixie', user, env }: RootOptions = {},
 ): Command {
   const login = user ? [`--reuid=${user}`, `--regid=${user}`, '--clear-groups'] : [];
+  const root = rootOf(suite);
+  const inRoot = [root, 'setpriv', ...login, '--pdeathsig=KILL', program, ...args];
+  // Debian 11's setpriv reads /proc, which is mounted for this program alone.
+  const needsProc = suite === 'bullseye';
   return {
-    file: '/usr/sbin/chroot',
-    args: [rootOf(suite), 'setpriv', ...login, '--pdeathsig=KILL', program, ...args],
-    env: { PATH: '/usr/lib/postgresql/17/bin:/usr/sbin:/usr/bin', LANG: 'C.UTF-8', HOME: '/tmp', ...env },
+    file: needsProc ? '/usr/bin/unshare' : CHROOT,
+    args: needsProc ? [`--mount-proc=${root}/proc`, CHROOT, ...inRoot] : inRoot,
+    env: { PATH: `${POSTGRES_PROGRAMS}:/usr/sbin:/usr/bin:/bin`, LANG: 'C.UTF-8', HOME: '/tmp', ...env },
   };
 }
 

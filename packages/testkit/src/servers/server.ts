@@ -10,7 +10,8 @@ import { writeCertificates } from './certificates';
 import { untilLogin } from './database';
 import { listen } from './proxy';
 import { mariadbRecipe, mysqlRecipe, postgresRecipe, type Recipe, type Settings } from './recipes';
-import { createRootFolder, type RootFolder } from './root';
+import { askedRelease, suiteOf } from './releases';
+import { createRootFolder, type RootFolder, type Suite } from './root';
 
 const recipes = {
   postgres: postgresRecipe,
@@ -22,6 +23,11 @@ const recipes = {
 export interface ServerOptions {
   /** Server settings by their own names, such as `{ max_connections: 20 }`. */
   settings?: Settings;
+}
+
+export interface StartOptions extends ServerOptions {
+  /** Such as `13` or `10.11`. Unless given, that of `ROWLINE_TEST_<KIND>_RELEASE`, or else the default. */
+  release?: string;
 }
 
 /** A server that belongs to the caller, who may do anything to it. */
@@ -50,8 +56,9 @@ export async function launch(
   recipe: Recipe,
   login: Pick<ServerAddress, 'kind' | 'database' | 'credentials'>,
   options: ServerOptions,
+  suite?: Suite,
 ): Promise<TestServer> {
-  const folder = await createRootFolder(recipe.suite);
+  const folder = await createRootFolder(suite);
   const host = '127.0.0.1';
   const address = { ...login, host, port: await freePort(host), caFile: join(folder.outside, 'ca.crt') };
   const log = join(folder.outside, 'log');
@@ -108,10 +115,11 @@ export const newPassword = (): string => `Pw_${randomBytes(12).toString('hex')}`
 /** Starts a private server on loopback, with TLS, a password login and the vendor's durable defaults. */
 export async function startServer(
   kind: keyof typeof recipes,
-  options: ServerOptions = {},
+  options: StartOptions = {},
 ): Promise<TestServer> {
+  const suite = suiteOf(kind, options.release ?? askedRelease(kind));
   const recipe = recipes[kind];
   const database = recipe === postgresRecipe ? 'postgres' : 'mysql';
   const credentials = { username: 'tester', password: newPassword() };
-  return launch(recipe, { kind, database, credentials }, options);
+  return launch(recipe, { kind, database, credentials }, options, suite);
 }
