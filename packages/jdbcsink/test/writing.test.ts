@@ -172,7 +172,7 @@ for (const kind of ['postgres', 'mariadb']) {
       await db.query('CREATE TABLE doubtful (id int)');
       const proxy = await startProxy(db);
       const sink = sinkFor('doubtful', {
-        jdbcUrl: `${db.jdbcUrlVia(proxy)}${kind === 'postgres' ? '?sslmode=disable' : ''}`,
+        jdbcUrl: `${db.jdbcUrlVia(proxy)}${kind === 'postgres' ? '?sslmode=disable' : '?useSSL=false'}`,
       });
       await sink.write([{ id: -1 }]);
       const cut = proxy.cutAfterCommit();

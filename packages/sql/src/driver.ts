@@ -19,6 +19,38 @@ export function isMissingModule(error: unknown): boolean {
   return code === 'ERR_MODULE_NOT_FOUND' || code === 'MODULE_NOT_FOUND';
 }
 
+/** The installed driver lacks a private part that its dialect relies on, or that part has changed. */
+export function driverChanged(packageName: string, part: string): RowlineError {
+  return new RowlineError(
+    'config',
+    'DRIVER_UNSUPPORTED',
+    `this release of ${packageName} does not work with Rowline, because ${part} has changed; ` +
+      `update Rowline, or install an earlier ${packageName}`,
+  );
+}
+
+/** Checks that `object`, which the driver knows as `name`, has these methods. */
+export function requireMethods(
+  packageName: string,
+  name: string,
+  object: object | undefined,
+  methods: readonly string[],
+): void {
+  const missing = methods.find((method) => typeof Reflect.get(object ?? {}, method) !== 'function');
+  if (missing) throw driverChanged(packageName, object ? `${name}.${missing}` : name);
+}
+
+/** Refuses a server older than `lowest`. A version is read from its first numbers, as in `8.0.19-log`. */
+export function requireVersion(product: string, version: string, lowest: string): void {
+  const numbers = /\d+(?:\.\d+)*/.exec(version)?.[0] ?? lowest;
+  if (numbers.localeCompare(lowest, 'en', { numeric: true }) >= 0) return;
+  const message = `the server is ${product} ${numbers}, and Rowline needs ${lowest} or later`;
+  throw new RowlineError('config', 'SERVER_TOO_OLD', message);
+}
+
+/** How long a read that was given up may take to stop its statement on the server. */
+export const CANCEL_TIMEOUT_MS = 1000;
+
 const NETWORK_CODES = new Set([
   'EAI_AGAIN',
   'ECONNABORTED',

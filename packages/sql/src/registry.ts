@@ -10,25 +10,33 @@ interface BuiltIn {
   load(): Promise<{ readonly dialect: Dialect }>;
 }
 
+/** `postgresql+psycopg2://` and the like name a driver of another language, which does not matter here. */
+const POSTGRES_URL = /^(?:jdbc:postgresql:|(?:postgres(?:ql)?|timescaledb)(?:\+\w+)?:\/\/)/;
+
+/** Whether the URL is one of a PostgreSQL server, in any of its forms. */
+export function isPostgresUrl(url: string): boolean {
+  return POSTGRES_URL.test(url.trim());
+}
+
 const BUILT_IN: readonly BuiltIn[] = [
   {
-    url: /^(?:jdbc:postgresql:|postgres(?:ql)?:\/\/)/,
+    url: POSTGRES_URL,
     javaClass: /^org\.postgresql\.Driver$/,
     load: () => import('./dialects/postgres/index'),
   },
   { url: /^jdbc:pglite:/, load: () => import('./dialects/postgres/pglite') },
   {
-    url: /^(?:jdbc:(?:mysql|mariadb)[:+]|(?:mysql|mariadb):\/\/)/,
+    url: /^(?:jdbc:(?:mysql|mariadb)[:+]|(?:mysql2?|mariadb)(?:\+\w+)?:\/\/)/,
     javaClass: /^(?:com\.mysql\.(?:cj\.)?jdbc|org\.mariadb\.jdbc)\.Driver$/,
     load: () => import('./dialects/mysql/index'),
   },
   {
-    url: /^jdbc:sqlserver:/i,
+    url: /^(?:jdbc:sqlserver:|(?:sqlserver|mssql(?:\+\w+)?):\/\/)/i,
     javaClass: /^com\.microsoft\.sqlserver\.jdbc\.SQLServerDriver$/,
     load: () => import('./dialects/sqlserver/index'),
   },
   {
-    url: /^jdbc:oracle:/i,
+    url: /^(?:jdbc:oracle:|oracle(?:\+\w+)?:\/\/)/i,
     javaClass: /^oracle\.jdbc\.(?:driver\.)?OracleDriver$/,
     load: () => import('./dialects/oracle/index'),
   },
@@ -44,13 +52,13 @@ export interface DialectChoice {
 
 export async function loadDialect({ jdbcUrl, driverClassName, baseDir }: DialectChoice): Promise<Dialect> {
   const builtIn = BUILT_IN.find(({ url, javaClass }) =>
-    driverClassName === undefined ? url.test(jdbcUrl) : javaClass?.test(driverClassName),
+    driverClassName === undefined ? url.test(jdbcUrl.trim()) : javaClass?.test(driverClassName),
   );
   if (builtIn) return (await builtIn.load()).dialect;
   if (driverClassName !== undefined) return importDialect(driverClassName, baseDir ?? process.cwd());
   throw badUrl(
-    'must start with jdbc:postgresql:, jdbc:mysql:, jdbc:mariadb:, jdbc:sqlserver:, jdbc:oracle: or ' +
-      'jdbc:pglite:; for another database, name its dialect module in driverClassName',
+    'must start with jdbc:postgresql:, jdbc:mysql:, jdbc:mariadb:, jdbc:sqlserver:, jdbc:oracle:, jdbc:pglite:, ' +
+      'postgres://, mysql://, mariadb://, mssql:// or oracle://; for another database, name its dialect module in driverClassName',
   );
 }
 

@@ -1,4 +1,5 @@
 import { type SinkHooks, tableSinkOptions } from '@rowline/jdbcsink';
+import { isPostgresUrl } from '@rowline/sql';
 import { z } from 'zod';
 
 const { driverClassName: _, ...shared } = tableSinkOptions;
@@ -9,10 +10,10 @@ export const timescaleDbSinkOptions = z
     jdbcUrl: z
       .string()
       .refine(
-        (url) => url.startsWith('jdbc:postgresql:'),
-        'must start with jdbc:postgresql:, as in jdbc:postgresql://host:5432/metrics',
+        isPostgresUrl,
+        'must start with jdbc:postgresql: or postgres://, as in jdbc:postgresql://host:5432/metrics',
       )
-      .describe('JDBC URL of the database. It must start with `jdbc:postgresql:`.'),
+      .describe('JDBC URL of the database. `postgres://` URLs work too.'),
     tableName: shared.tableName.describe('The target table, which must exist already.'),
     upsertKeyColumns: shared.upsertKeyColumns.describe(
       `${shared.upsertKeyColumns.description} Required for UPSERT. On a hypertable, every unique key includes the time column.`,

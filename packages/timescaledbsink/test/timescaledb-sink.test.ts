@@ -7,7 +7,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
 test('refuses another kind of URL, and UPSERT without a key', () => {
   const options = { jdbcUrl: 'jdbc:postgresql://h/d', tableName: 't', timeColumn: 'ts' };
-  expect(() => timescaleDbSink({ ...options, jdbcUrl: 'postgres://h/d' })).toThrow(
+  expect(() => timescaleDbSink({ ...options, jdbcUrl: 'postgres://h/d' })).not.toThrow();
+  expect(() => timescaleDbSink({ ...options, jdbcUrl: 'mysql://h/d' })).toThrow(
     'jdbcUrl must start with jdbc:postgresql:',
   );
   expect(() => timescaleDbSink({ ...options, writeMode: 'UPSERT' })).toThrow('upsertKeyColumns is required');

@@ -10,7 +10,7 @@ export interface Endpoint<C extends Connection = Connection> {
   readonly address: string;
   /** The database's name, which a checkpoint is tied to. */
   readonly database: string;
-  /** Passwords from the URL or the credentials, to be blanked in every message. */
+  /** Passwords to be blanked in every message. One that `connect` finds in a file joins them then. */
   readonly secrets: readonly string[];
   /** Must time out by itself. */
   connect(log: Logger): Promise<C>;
@@ -31,6 +31,10 @@ export interface Connection {
   query(sql: string, parameters?: readonly Parameter[]): Promise<QueryResult>;
   /** Bytes sent and received so far. While it grows, the peer is alive. */
   traffic?(): number;
+  /** Tells apart the servers that one URL may lead to. A probe that has another does not judge this connection. */
+  readonly serverId?: string;
+  /** Opens another connection to this one's host, where the URL lists several. Must time out by itself. */
+  openSibling?(): Promise<Connection>;
   /** Whether the server is still working for `other`, a connection that has gone silent. */
   isServing?(other: this): Promise<boolean>;
   /** Ends the server's side of `other`, which is given up, so that its locks do not block the next try. */

@@ -19,14 +19,17 @@ export function watchForSilence(
   let traffic = connection.traffic?.();
   let verdicts = 0;
   let stopped = false;
+  const openProbe = (): Promise<Connection> => connection.openSibling?.() ?? database.endpoint.connect(log);
   const check = async (): Promise<void> => {
     const isQuiet = (): boolean => !stopped && connection.traffic?.() === traffic;
     const ask = async (probe: Connection): Promise<boolean> => {
+      // Behind a balancer the probe may reach another server, which knows nothing of the call.
+      if (probe.serverId !== connection.serverId) return true;
       if ((await probe.isServing?.(connection)) ?? true) return true;
       if (verdicts + 1 >= VERDICTS_NEEDED && isQuiet()) await probe.evict?.(connection);
       return false;
     };
-    const dead = isQuiet() && !(await isServed(database, log, ask)) && isQuiet();
+    const dead = isQuiet() && !(await isServed(database, openProbe, ask)) && isQuiet();
     if (stopped) return;
     traffic = connection.traffic?.();
     verdicts = dead ? verdicts + 1 : 0;
@@ -42,13 +45,13 @@ export function watchForSilence(
 
 async function isServed(
   database: Database,
-  log: Logger,
+  openProbe: () => Promise<Connection>,
   ask: (probe: Connection) => Promise<boolean>,
 ): Promise<boolean> {
   let probe: Connection | undefined;
   let timer: NodeJS.Timeout | undefined;
   try {
-    probe = await database.endpoint.connect(log);
+    probe = await openProbe();
     timer = setTimeout(() => probe?.destroy(), database.silenceMs);
     return await ask(probe);
   } catch (error) {

@@ -16,10 +16,11 @@ onEachServer((test) => {
     return rows[0][1];
   }
 
-  it("encrypts by each driver's default", async () => {
+  it('encrypts unless the URL says otherwise', async () => {
     expect(await cipher('jdbc:mysql', '')).not.toBe('');
     expect(await cipher('jdbc:mysql', 'useSSL=false')).toBe('');
-    expect(await cipher('jdbc:mariadb', '')).toBe('');
+    expect(await cipher('jdbc:mariadb', '')).not.toBe('');
+    expect(await cipher('jdbc:mariadb', 'useSsl=false')).toBe('');
     expect(await cipher('jdbc:mariadb', 'sslMode=trust')).not.toBe('');
     expect(await cipher('jdbc:mysql', 'sslMode=REQUIRED&tlsVersions=TLSv1.2')).toMatch(/^ECDHE/);
   });

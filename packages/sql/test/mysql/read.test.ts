@@ -135,6 +135,7 @@ onEachServer((test, kind) => {
     const { rows } = await session.query(
       "SHOW SESSION STATUS WHERE Variable_name IN ('Com_stmt_close', 'Com_stmt_prepare')",
     );
-    expect(rows.map(([, count]) => count)).toEqual(['5', '5']);
+    // One more checks the driver on connecting.
+    expect(rows.map(([, count]) => count)).toEqual(['6', '6']);
   });
 });

@@ -35,6 +35,7 @@ describe('URLs', () => {
     ['jdbc:mariadb://h/d?PASSWORD=a+b%26#', 'a+b%26#'],
     ['jdbc:mysql://h/d?permitMysqlScheme&password=%', '%'],
     ['mysql://u:a+b%26:@@h/d', 'a+b&:@'],
+    ['mysql://u:a,b#c@h/d', 'a,b#c'],
   ])('decodes the password of %s', (url, password) => {
     expect(settings(url).password).toBe(password);
     expect(dialect.endpoint(url, undefined).secrets).toEqual([password]);
@@ -54,7 +55,9 @@ describe('URLs', () => {
     ['jdbc:mysql://h/d?verifyServerCertificate=true', 'verify-ca'],
     ['jdbc:mysql://h/d?useSSL=false&sslMode=VERIFY_IDENTITY', 'verify-identity'],
     ['jdbc:mysql://(host=h,sslMode=REQUIRED)/d?sslMode=DISABLED', 'required'],
-    ['jdbc:mariadb://h/d', 'disabled'],
+    ['jdbc:mariadb://h/d', 'preferred'],
+    ['jdbc:mariadb://h/d?useSsl=false', 'disabled'],
+    ['jdbc:mariadb://h/d?serverSslCert=ca.pem', 'verify-ca'],
     ['jdbc:mariadb://h/d?sslMode=trust', 'required'],
     ['jdbc:mariadb://h/d?sslMode=disable&useSsl=true', 'verify-identity'],
     ['jdbc:mariadb://h/d?useSSL&trustServerCertificate=true', 'required'],
@@ -65,7 +68,7 @@ describe('URLs', () => {
 
   it('names the property of a file: URL that is malformed', () => {
     const { tls } = settings('jdbc:mysql://h/d?sslMode=VERIFY_CA&trustStore=file://[ca.pem');
-    expect(() => tls.load()).toThrow(/trustStore that cannot be read/);
+    expect(() => tls.load()).toThrow(/trustStore, and .* cannot be read/);
   });
 
   it('ignores Java-side tuning', () => {
@@ -88,7 +91,6 @@ describe('URLs', () => {
     ['jdbc:mysql://h:0/d', 'port'],
     ['jdbc:mysql://h/d?password=hunter2%', '%25'],
     ['mysql://u:1/hunter2@h', '%2F'],
-    ['mysql://u:hunter2#x@h/d', 'port'],
     [`mysql://h/${'d'.repeat(40_000)}`, 'longer'],
   ])('refuses bad URL %#', (url, hint) => {
     expect(() => dialect.endpoint(url, undefined)).toThrow(hint);

@@ -51,7 +51,7 @@ onEachServer((test, kind) => {
       const isBulk = kind === 'mariadb' && properties === '';
       const isLoaded = !isBulk && (way === 'LOAD DATA' || way === 'the fastest INSERT');
       expect(await counter('Com_load')).toBe(isLoaded ? allowed : '0');
-      expect(await counter('Com_stmt_prepare')).toBe(isBulk ? '3' : '2');
+      expect(await counter('Com_stmt_prepare')).toBe(isBulk ? '4' : '3');
     });
 
     it('refuses what a strict INSERT would, and names the row', async () => {

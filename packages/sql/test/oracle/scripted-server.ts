@@ -1,6 +1,7 @@
 // The real driver, with only its socket replaced: it checks the arguments, parses the statements, encodes
 // the binds and decodes the rows. The answers come from a script, so nothing here shows what Oracle does.
 import { createRequire } from 'node:module';
+import { Socket } from 'node:net';
 import oracledb from 'oracledb';
 import { vi } from 'vitest';
 
@@ -100,6 +101,7 @@ export class ScriptedServer {
   calls = [];
   /** The rows asked for by each fetch of a streamed read. */
   fetches = [];
+  version = '23.4.0.24.5';
   #script = [...DEFAULTS];
 
   constructor() {
@@ -119,7 +121,8 @@ export class ScriptedServer {
   #connection() {
     const impl = Object.assign(new ThinConnection(), {
       statementCache: new StatementCache(30),
-      nscon: { connected: true, disconnect() {} },
+      nscon: { connected: true, disconnect() {}, ntAdapter: { stream: new Socket() } },
+      serverVersionString: this.version,
       _partialDbObjectTypes: [],
       _tempLobsToClose: [],
       _protocol: { _processMessage: (message) => this.#process(message) },

@@ -39,7 +39,9 @@ describe.skipIf(!canStartServers())('client certificates on PostgreSQL', () => {
     expect(await nameSeenByServer(key, more)).toBe('/CN=localhost');
   });
 
-  test('a missing key is an error that names its property', async () => {
-    await expect(nameSeenByServer('absent.pk8')).rejects.toThrow(/sslkey that cannot be read \(ENOENT\)/);
+  test('a missing key is an error that names its property and its path', async () => {
+    await expect(nameSeenByServer('absent.pk8')).rejects.toThrow(
+      /sslkey, and ".*absent.pk8" cannot be read \(ENOENT\)/,
+    );
   });
 });

@@ -3,7 +3,7 @@ import { createServer } from 'node:net';
 import { Duplex } from 'node:stream';
 import { TLSSocket } from 'node:tls';
 import { onTestFinished } from 'vitest';
-import { COLLATION, done, parseRows, sized, textResult } from './tds';
+import { COLLATION, done, parseRows, result, sized } from './tds';
 
 const PACKET = { batch: 1, rpc: 3, reply: 4, bulk: 7, login: 16, prelogin: 18 };
 const ENCRYPTION = { on: 1, unsupported: 2 };
@@ -58,11 +58,24 @@ const LOGGED_IN = Buffer.concat([
   done(),
 ]);
 
+/** The answer to the first query of a session. */
+function greeting(version) {
+  const texts = ['51', 'scripted', 'shop', 'server', version];
+  const time = Object.assign(new Date('2000-01-01T00:00:00.123Z'), { nanosecondDelta: 0.000456 });
+  const columns = texts.map((_, index) => [`c${index}`, 'NVarChar', { length: 4000 }]);
+  return result([...columns, ['time', 'DateTime2', { scale: 7 }]], [[...texts, time]]);
+}
+
 /**
  * Speaks enough TDS for the real driver to log in. It runs no SQL: `answer(sql, parameters, peer)` gives each
  * reply, or `false` if it has used `peer` itself. `tls` is `{ key, cert, strict? }`.
  */
-export async function startScriptedServer({ answer = () => undefined, login = () => undefined, tls } = {}) {
+export async function startScriptedServer({
+  answer = () => undefined,
+  login = () => undefined,
+  tls,
+  version = '16.0.1000.6',
+} = {}) {
   const seen = { statements: [], loads: [], logins: [] };
   const sockets = new Set();
 
@@ -87,8 +100,7 @@ export async function startScriptedServer({ answer = () => undefined, login = ()
         if (sql.startsWith('set ansi_nulls')) return peer.send(done());
         seen.statements.push(sql);
         const reply = answer(sql, parameters, peer);
-        if (reply !== false)
-          peer.send(reply ?? (sql.includes('@@VERSION') ? textResult([[51, 'scripted', 'shop']]) : done(1)));
+        if (reply !== false) peer.send(reply ?? (sql.includes('@@VERSION') ? greeting(version) : done(1)));
       }
     });
     stream.on('data', onData).on('error', () => {});

@@ -12,7 +12,7 @@ export const dialect: Dialect<PostgresConnection> = {
   name: 'PGlite',
 
   endpoint(url) {
-    const given = url.slice('jdbc:pglite:'.length);
+    const given = url.trim().slice('jdbc:pglite:'.length);
     const folder = given && resolve(given);
     return {
       address: folder || 'memory',

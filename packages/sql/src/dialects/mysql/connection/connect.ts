@@ -3,23 +3,43 @@ import { isRowlineError, type Logger, RowlineError } from '@rowline/core';
 import type { SslOptions } from 'mysql2';
 import type { Credentials, Endpoint } from '../../../dialect';
 import { loadDriver } from '../../../driver';
+import { openSibling } from '../../../same-server';
 import { hostText, shuffled } from '../../../url-parts';
 import { classify } from '../errors';
-import { askForBulk } from '../write/bulk';
 import { MysqlConnection } from './connection';
+import { askForBulk, checkMethods } from './internals';
+import { findLogin } from './option-files';
 import { type HostSettings, hostSettings } from './settings';
 import { parseUrl } from './url';
 
 const KEEP_ALIVE_MS = 30_000;
 
+/** What a login to one host needs besides its settings. */
+interface Login {
+  readonly host: HostSettings;
+  readonly database: string;
+  /** The IP address to call, in place of the host's name. */
+  readonly address?: string;
+  /** Drops the connection. */
+  readonly signal?: AbortSignal;
+}
+
 export function endpoint(url: string, credentials: Credentials | undefined): Endpoint<MysqlConnection> {
   const { grammar, hosts, balanced, database } = parseUrl(url);
   const settings = hosts.map((host) => hostSettings(grammar, host, credentials));
+  const secrets = [...new Set(settings.flatMap((host) => host.secrets))];
+
+  async function connectTo(given: HostSettings): Promise<MysqlConnection> {
+    const host = given.password === undefined ? { ...given, ...(await findLogin(given)) } : given;
+    if (host.password && !secrets.includes(host.password)) secrets.push(host.password);
+    return openSession({ host, database });
+  }
+
   return {
     address: `${settings.map(addressOf).join(',')}/${database}`,
     database,
-    secrets: [...new Set(settings.flatMap((host) => host.secrets))],
-    connect: (log) => connectToAny(balanced ? shuffled(settings) : settings, database, log),
+    secrets,
+    connect: (log) => connectToAny(balanced ? shuffled(settings) : settings, connectTo, log),
   };
 }
 
@@ -30,14 +50,14 @@ function addressOf({ host, port, socketPath }: HostSettings): string {
 /** Takes the first host that accepts writes, so that a failover is followed; else the first that answers. */
 async function connectToAny(
   hosts: readonly HostSettings[],
-  database: string,
+  connectTo: (host: HostSettings) => Promise<MysqlConnection>,
   log: Logger,
 ): Promise<MysqlConnection> {
   let readOnly: MysqlConnection | undefined;
   let failure: unknown;
   for (const host of hosts) {
     try {
-      const connection = await openSession(host, database);
+      const connection = await connectTo(host);
       if (connection.server.readOnly && !readOnly) readOnly = connection;
       else if (connection.server.readOnly) connection.destroy();
       else {
@@ -54,11 +74,14 @@ async function connectToAny(
   throw failure;
 }
 
-async function openSession(host: HostSettings, database: string): Promise<MysqlConnection> {
-  const connection = await logIn(host, database, sslOptions(host)).catch((error) => {
+async function openSession(login: Login): Promise<MysqlConnection> {
+  const { host } = login;
+  const connection = await logIn(login, sslOptions(host)).catch((error) => {
     if (host.tls.mode !== 'preferred' || error.code !== 'HANDSHAKE_NO_SSL_SUPPORT') throw error;
-    return logIn(host, database, undefined);
+    return logIn(login, undefined);
   });
+  connection.openSibling = (signal) =>
+    openSibling(connection, (address) => openSession({ ...login, address, signal }));
   const timer = setTimeout(() => connection.destroy(), host.connectTimeoutMs);
   try {
     await connection.start(host);
@@ -81,17 +104,17 @@ function sslOptions({ tls }: HostSettings): SslOptions | undefined {
 }
 
 async function logIn(
-  host: HostSettings,
-  database: string,
+  { host, database, address, signal }: Login,
   ssl: SslOptions | undefined,
 ): Promise<MysqlConnection> {
   const { default: mysql } = await loadDriver('mysql2', () => import('mysql2'));
   const serverPublicKey = host.serverKey();
   const socket = host.socketPath
-    ? connectSocket(host.socketPath)
+    ? connectSocket({ path: host.socketPath, signal })
     : connectSocket({
-        host: host.host,
+        host: address ?? host.host,
         port: host.port,
+        signal,
         noDelay: true,
         keepAlive: true,
         keepAliveInitialDelay: KEEP_ALIVE_MS,
@@ -119,8 +142,11 @@ async function logIn(
       // Compiling a parser costs more than it saves on the small results that go through one.
       disableEval: true,
     });
+    // The socket is closed below if the driver fails a check, and the driver reports that too.
+    driver.on('error', () => {});
     const takesBulk = askForBulk(driver, socket);
     await new Promise((resolve, reject) => driver.on('connect', resolve).on('error', reject));
+    checkMethods(driver);
     return new MysqlConnection(driver, host.allowsBulk && takesBulk());
   } catch (error) {
     socket.destroy();

@@ -2,11 +2,12 @@ import type { Socket } from 'node:net';
 import { Readable } from 'node:stream';
 import type { Connection as Driver, ResultSetHeader } from 'mysql2';
 import type { Connection, Parameter, QueryResult } from '../../../dialect';
+import { CANCEL_TIMEOUT_MS, requireVersion } from '../../../driver';
 import { connectionLost } from '../errors';
 import type { MysqlColumn } from '../schema/catalogue';
-import type { Field } from '../schema/types';
 import { hasInstantLiteral, textLiteral } from '../syntax';
-import { bulkHeader, sendBulk } from '../write/bulk';
+import { bulkHeader } from '../write/bulk';
+import { checkPackets, SAMPLE_QUERY, type Statement, sendCommand, socketOf } from './internals';
 import type { HostSettings } from './settings';
 import { SessionZone } from './zone';
 
@@ -23,9 +24,20 @@ const SESSION = `SET NAMES utf8mb4, SESSION autocommit = 1, completion_type = 'N
   default_storage_engine = InnoDB, net_read_timeout = 600, net_write_timeout = 86400
   /*!80012 , sort_buffer_size = 67108864 */`;
 
+// Like mysqldump, a session lifts the limit on a statement's time, which counts the wait for a slow sink.
+// Each server takes the other's setting for a comment.
+const NO_TIME_LIMIT =
+  'SET sql_notes = 0 /*!50708 , max_execution_time = 0 */ /*M!100101 , max_statement_time = 0 */';
+
 const SERVER = `SELECT VERSION(), DATABASE(), @@sql_mode, @@max_allowed_packet, @@max_error_count, @@local_infile,
   @@read_only, @@log_bin AND @@binlog_format = 'STATEMENT', @@time_zone, @@system_time_zone,
-  (SELECT HOST FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID())`;
+  (SELECT HOST FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID()), @@innodb_read_only, CONNECTION_ID(),
+  CONCAT_WS(' ', @@hostname, @@port, @@server_id, @@datadir /*!80000 , @@server_uuid */)`;
+
+const LOWEST_MYSQL = '8.0.19';
+const LOWEST_MARIADB = '10.5';
+
+const isOn = (setting: string | null | undefined): boolean => setting !== '0' && setting !== 'OFF';
 
 export interface Server {
   readonly isMariadb: boolean;
@@ -41,15 +53,10 @@ export interface Server {
   readonly keptWarnings: number;
   readonly loadsData: boolean;
   readonly readOnly: boolean;
+  /** A proxy made up the session's id in the greeting, and may run each statement in another session. */
+  readonly isProxied: boolean;
   /** READ COMMITTED, which takes no gap locks, unless the binary log cannot record it. */
   readonly isolation: string;
-}
-
-export interface Statement {
-  readonly id: number;
-  readonly columns: readonly Field[];
-  execute(parameters: []): unknown;
-  close(): void;
 }
 
 type TextRows = (string | null)[][];
@@ -58,6 +65,9 @@ export class MysqlConnection implements Connection {
   readonly driver: Driver;
   /** The server has MariaDB's bulk command. */
   readonly takesBulk: boolean;
+  readonly peerAddress: string | undefined;
+  serverId = '';
+  openSibling!: (signal?: AbortSignal) => Promise<MysqlConnection>;
   server!: Server;
   zone!: SessionZone;
   /** Unknown after an error, which may have ended the transaction. */
@@ -70,16 +80,18 @@ export class MysqlConnection implements Connection {
   constructor(driver: Driver, takesBulk: boolean) {
     this.driver = driver;
     this.takesBulk = takesBulk;
+    this.peerAddress = this.#socket.remoteAddress;
     driver.on('error', (error) => this.#fail(error));
     this.#socket.on('close', () => this.#fail(connectionLost()));
   }
 
-  /** The driver replaces it when TLS starts. */
   get #socket(): Socket {
-    return (this.driver as unknown as { stream: Socket }).stream;
+    return socketOf(this.driver);
   }
 
+  /** Sets the session up, and checks the server and the driver. */
   async start(host: HostSettings): Promise<void> {
+    await this.run(NO_TIME_LIMIT);
     for (const sql of host.startup) await this.query(sql);
     if (host.timeZone) await this.query('SET time_zone = ?', [host.timeZone]);
     await this.run(SESSION);
@@ -96,10 +108,16 @@ export class MysqlConnection implements Connection {
       zone,
       systemZone,
       client,
+      engineReadOnly,
+      sessionId,
+      serverId,
     ] = row;
+    const isMariadb = /mariadb/i.test(version ?? '');
+    requireVersion(isMariadb ? 'MariaDB' : 'MySQL', version ?? '', isMariadb ? LOWEST_MARIADB : LOWEST_MYSQL);
+    this.serverId = serverId ?? '';
     const [major = 0, minor = 0, patch = 0] = (version?.match(/\d+/g) ?? []).map(Number);
     this.server = {
-      isMariadb: /mariadb/i.test(version ?? ''),
+      isMariadb,
       version: major * 10_000 + minor * 100 + patch,
       database: database ?? undefined,
       client: client ?? '',
@@ -107,11 +125,16 @@ export class MysqlConnection implements Connection {
       packetBytes: Number(packet),
       keptWarnings: Number(warnings),
       loadsData: host.allowsLoadData && infile === '1',
-      readOnly: readOnly !== '0' && readOnly !== 'OFF',
+      // An Aurora reader has only the second.
+      readOnly: isOn(readOnly) || isOn(engineReadOnly),
+      isProxied: sessionId !== `${this.driver.threadId}`,
       isolation: logsStatements === '1' ? 'REPEATABLE READ' : 'READ COMMITTED',
     };
     this.zone = new SessionZone(this, zone ?? 'SYSTEM', systemZone ?? '');
     await this.isolate(this.server.isolation);
+    const sample = await this.prepare(SAMPLE_QUERY);
+    await this.watch<void>((resolve, reject) => checkPackets(sample).then(resolve, reject));
+    sample.close();
   }
 
   async isolate(level: string): Promise<void> {
@@ -152,7 +175,7 @@ export class MysqlConnection implements Connection {
       old.close();
     }
     const parts = [bulkHeader(statement.id, columns), ...rows];
-    return (await this.#send((answer) => sendBulk(this.driver, parts, answer))) as ResultSetHeader;
+    return (await this.#send((answer) => sendCommand(this.driver, parts, answer))) as ResultSetHeader;
   }
 
   prepare(sql: string): Promise<Statement> {
@@ -189,6 +212,8 @@ export class MysqlConnection implements Connection {
   }
 
   async isServing(other: this): Promise<boolean> {
+    // Of a proxy, only its answering at all can be known.
+    if (this.server.isProxied || other.server.isProxied) return true;
     // A server that waits for the network is not working: the link is what has stopped.
     const { rows } = await this.query(
       `SELECT 1 FROM information_schema.PROCESSLIST WHERE ID = ${other.driver.threadId} AND COMMAND <> 'Sleep'
@@ -198,12 +223,32 @@ export class MysqlConnection implements Connection {
   }
 
   async evict(other: this): Promise<void> {
-    // After a restart, the id may belong to someone else's session.
+    // After a restart, the id may belong to someone else's session, which only the client's port tells apart.
+    if (/:\d+$/.test(other.server.client)) await this.#kill(other);
+  }
+
+  /** Call when a read ends. A server that sorts or waits goes on until it next writes to the closed socket. */
+  async killIfAbandoned(): Promise<void> {
+    if (!this.#failure || this.server.isProxied) return;
+    let sibling: MysqlConnection | undefined;
+    try {
+      sibling = await this.openSibling(AbortSignal.timeout(CANCEL_TIMEOUT_MS));
+      await sibling.#kill(this);
+      await sibling.close();
+    } catch {
+      // The server is out of reach, or the session has ended by itself.
+      sibling?.destroy();
+    }
+  }
+
+  async #kill(other: MysqlConnection): Promise<void> {
+    if (this.serverId !== other.serverId || other.server.isProxied) return;
+    const { threadId } = other.driver;
     const { rows } = await this.query(
       'SELECT 1 FROM information_schema.PROCESSLIST WHERE ID = ? AND HOST = ?',
-      [`${other.driver.threadId}`, other.server.client],
+      [`${threadId}`, other.server.client],
     );
-    if (rows.length > 0 && /:\d+$/.test(other.server.client)) await this.run(`KILL ${other.driver.threadId}`);
+    if (rows.length > 0 && threadId !== this.driver.threadId) await this.run(`KILL ${threadId}`);
   }
 
   async close(): Promise<void> {

@@ -22,6 +22,8 @@ export interface HostSettings {
   readonly socketPath: string | undefined;
   readonly user: string;
   readonly password: string | undefined;
+  /** An option file to read after the client's usual ones. */
+  readonly optionFile: string | undefined;
   readonly secrets: readonly string[];
   readonly tls: TlsSettings;
   readonly connectTimeoutMs: number;
@@ -44,7 +46,7 @@ export function hostSettings(
   const { properties } = host;
   for (const name of properties.keys()) {
     if (BEARS_ON_SECURITY.test(name) && !UNDERSTOOD.has(name)) {
-      throw unsupportedSecurity(name);
+      throw unsupportedSecurity(name, [...properties.keys()]);
     }
   }
   const pick = (inUrl: string | undefined, given: string | undefined): string | undefined =>
@@ -53,7 +55,8 @@ export function hostSettings(
   return {
     host: host.name,
     port: host.port,
-    socketPath: property(properties, 'localSocket', 'socket', 'socketPath'),
+    socketPath: property(properties, 'localSocket', 'socket', 'socketPath', 'unix_socket'),
+    optionFile: property(properties, 'read_default_file'),
     user: pick(properties.get('user'), credentials?.username) ?? '',
     password: pick(properties.get('password'), credentials?.password),
     secrets: [
@@ -67,7 +70,7 @@ export function hostSettings(
     allowsBulk: flag(properties, 'useBulkStmtsForInserts') ?? true,
     allowsLoadData: flag(properties, 'allowLoadLocalInfile') ?? flag(properties, 'allowLocalInfile') ?? true,
     allowsKeyRetrieval: flag(properties, 'allowPublicKeyRetrieval') ?? false,
-    serverKey: () => readPem(properties, 'serverRSAPublicKeyFile'),
+    serverKey: () => readPem(properties, ['serverRSAPublicKeyFile']),
     timeZone: sessionZone(grammar, properties),
     startup: [variables && `SET ${variables.replace(/('[^']*'|"[^"]*")|;/g, (_, text) => text ?? ',')}`]
       .concat(property(properties, 'initSql'))

@@ -1,10 +1,19 @@
 import { quoted } from '@rowline/core';
 import { badUrl } from '../../../driver';
-import { parsePort, percentDecode } from '../../../url-parts';
+import {
+  ambiguousUrl,
+  type Pair,
+  parsePort,
+  percentDecode,
+  queryPairs,
+  refuseStrayAt,
+} from '../../../url-parts';
 
 const DEFAULT_PORT = 3306;
 const LONGEST_URL = 32 * 1024;
-const SCHEME = /^(jdbc:)?(mysql|mariadb)(\+srv)?:(?:([a-z-]+):)?\/\//i;
+const SCHEME = /^(jdbc:)?(mysql2?|mariadb)(?:(\+srv)|\+\w+)?:(?:([a-z-]+):)?\/\//i;
+/** `(host=a,user=b)`, alone or after `address=`, where a host may start. */
+const HOST_PROPERTIES = /\((?<=(?:^|[,@[)]|address\s*=)\s*\()\s*[\w.-]+\s*=[^)]*\)/gi;
 const BALANCING_MODES = ['loadbalance', 'load-balance', 'failover'];
 const MODES = [...BALANCING_MODES, 'replication', 'sequential', 'aurora'];
 
@@ -30,7 +39,6 @@ export interface MysqlUrl {
 }
 
 type Decode = (text: string) => string;
-type Pair = [name: string, value: string];
 
 const DECODERS: Record<Grammar, Decode> = {
   mysql: (text) => percentDecode(text.replaceAll('+', ' ')),
@@ -38,7 +46,8 @@ const DECODERS: Record<Grammar, Decode> = {
   uri: percentDecode,
 };
 
-export function parseUrl(url: string): MysqlUrl {
+export function parseUrl(given: string): MysqlUrl {
+  const url = given.trim();
   if (url.length > LONGEST_URL) throw badUrl(`is longer than ${LONGEST_URL} characters`);
   const [scheme, jdbc, vendor = '', srv, mode = 'sequential'] = SCHEME.exec(url) ?? [];
   if (!scheme) throw badUrl('must start with jdbc:mysql://, jdbc:mariadb://, mysql:// or mariadb://');
@@ -48,15 +57,13 @@ export function parseUrl(url: string): MysqlUrl {
   const grammar: Grammar = jdbc ? (isMariadb ? 'mariadb' : 'mysql') : 'uri';
   const decode = DECODERS[grammar];
 
-  const rest = url.slice(scheme.length);
-  const [location, query = ''] = splitOnce(grammar === 'mariadb' ? rest : splitOnce(rest, '#')[0], '?');
-  const [authority = '', ...path] = splitOutsideParentheses(location, '/');
-  // What follows would be part of a password, and must not be shown as a database or a port.
-  if (path.length > 1 || path[0]?.includes('@')) {
-    throw badUrl('has a / or an @ in its database name; in a password, write them as %2F and %40');
-  }
-  const shared = pairs(query.split('&'), decode);
-  const hosts = parseHosts(authority, decode, shared);
+  // A # is taken as it stands: as the start of a fragment, it would cut a password and the properties after it.
+  const [location, query = ''] = splitOnce(url.slice(scheme.length), '?');
+  refuseStrayAt(queryPairs(query));
+  const [login, afterLogin] = splitLogin(location, decode);
+  const [authority = '', ...path] = splitOutsideParentheses(afterLogin, '/');
+  if (path.length > 1) throw badUrl('has a / in its database name; write it as %2F');
+  const hosts = parseHosts(authority, decode, [...pairs(query.split('&'), decode), ...login]);
   return {
     grammar,
     hosts: mode.toLowerCase() === 'replication' ? primaries(hosts) : hosts,
@@ -74,20 +81,26 @@ function primaries(hosts: readonly Host[]): Host[] {
   return found;
 }
 
+/** The login ends at the last `@` that is not in the properties of a host. */
+function splitLogin(location: string, decode: Decode): [login: Pair[], rest: string] {
+  const at = location.replace(HOST_PROPERTIES, (text) => ' '.repeat(text.length)).lastIndexOf('@');
+  if (at < 0) return [[], location];
+  const text = location.slice(0, at);
+  // `a:1/b@c` may also be a host and a database, and `a:b@c,d:e@f` two hosts with a login each.
+  if (/\/|@.*,/s.test(text)) throw ambiguousUrl();
+  const [user, password] = splitOnce(text, ':');
+  const login: Pair[] = [['user', decode(user)]];
+  if (password !== undefined) login.push(['password', decode(password)]);
+  return [login, location.slice(at + 1)];
+}
+
 function parseHosts(authority: string, decode: Decode, shared: readonly Pair[]): Host[] {
-  let login: Pair[] = [];
   return splitOutsideParentheses(authority, ',').flatMap((entry) => {
-    const parts = splitOutsideParentheses(entry.trim(), '@');
-    const host = parts.pop() ?? '';
-    if (parts.length > 0) {
-      const [user, password] = splitOnce(parts.join('@'), ':');
-      login = [['user', decode(user)]];
-      if (password !== undefined) login.push(['password', decode(password)]);
-    }
+    const host = entry.trim();
     // Connector/J's `user@[h1,h2]` shares one login; an IPv6 address is also in brackets.
     const isList = /^\[.*\]$/s.test(host) && !/^\[[\da-f]*:[\da-f.]*:[\w:.%]*\]$/i.test(host);
     return (isList ? splitOutsideParentheses(host.slice(1, -1), ',') : [host]).map((text) =>
-      toHost(new Map([...shared, ...login, ...hostPairs(text.trim(), decode)])),
+      toHost(new Map([...shared, ...hostPairs(text.trim(), decode)])),
     );
   });
 }
@@ -150,8 +163,8 @@ function splitOutsideParentheses(text: string, separator: string): string[] {
   let previous = ',';
   for (const character of text) {
     if (character === closer) closer = '';
-    else if (!closer && character === '[' && ',@'.includes(previous)) closer = ']';
-    else if (!closer && character === '(' && ',@=[)'.includes(previous)) closer = ')';
+    else if (!closer && character === '[' && previous === ',') closer = ']';
+    else if (!closer && character === '(' && ',=[)'.includes(previous)) closer = ')';
     if (character === separator && !closer) parts.push('');
     else parts[parts.length - 1] += character;
     if (character !== ' ') previous = character;

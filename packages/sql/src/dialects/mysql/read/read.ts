@@ -1,8 +1,8 @@
-import type { EventEmitter } from 'node:events';
 import { BATCH_BYTES, RowlineError, type RowSet } from '@rowline/core';
 import type { Reader, ReadOptions, ResultColumn } from '../../../dialect';
 import { queryWrites } from '../../../driver';
 import type { MysqlConnection } from '../connection/connection';
+import { executeForPackets, type Packet } from '../connection/internals';
 import { errorNumber, READ_ONLY_TRANSACTION } from '../errors';
 import { type Field, resultType, WIRE } from '../schema/types';
 import { hasInstantLiteral } from '../syntax';
@@ -14,17 +14,6 @@ const MOST_WAITING = 2;
 const TRICKLE_MS = 500;
 /** Behind one, the server pairs the name of one table with that of another's column. */
 const DERIVED_TABLE = /\b(?:from|join|as|lateral)\s*\([\s(]*(?:select|with)\b/i;
-
-/** The driver's command. Its parser is replaced, since the driver has no way to hand over a row's bytes. */
-interface Execution extends EventEmitter {
-  buildParserFromFields(fields: readonly Field[]): new () => { next(packet: Packet): void };
-}
-
-interface Packet {
-  readonly buffer: Buffer;
-  readonly start: number;
-  readonly end: number;
-}
 
 function resultColumns(fields: readonly Field[], sql: string): ResultColumn[] {
   const namesOrigins = !DERIVED_TABLE.test(sql);
@@ -106,49 +95,52 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
   let wake = (): void => {};
   let failure: unknown;
   let ended = false;
-  const execution = statement.execute([]) as Execution;
-  execution.buildParserFromFields = (fields) => {
-    if (zone.offset === undefined && hasInstants(fields)) {
-      throw new RowlineError('transient', 'COLUMNS_CHANGED', "the query's columns changed as it started");
-    }
-    gatherer.begin(packetRows(fields, resultColumns(fields, sql), zone.offset ?? 0));
-    return class {
-      next(packet: Packet): void {
+  executeForPackets(statement, {
+    result(fields) {
+      if (zone.offset === undefined && hasInstants(fields)) {
+        throw new RowlineError('transient', 'COLUMNS_CHANGED', "the query's columns changed as it started");
+      }
+      gatherer.begin(packetRows(fields, resultColumns(fields, sql), zone.offset ?? 0));
+      return (packet) => {
         if (!gatherer.add(packet)) return;
         if (gatherer.ready.length >= MOST_WAITING) driver.pause();
         wake();
-      }
-    };
-  };
-  execution.on('error', (error) => {
-    failure = error;
-  });
-  execution.on('end', () => {
-    gatherer.flush();
-    ended = true;
-    wake();
+      };
+    },
+    end(error) {
+      gatherer.flush();
+      failure = error;
+      ended = true;
+      wake();
+    },
   });
 
-  for (;;) {
-    if (failure) {
-      statement.close();
-      throw errorNumber(failure) === READ_ONLY_TRANSACTION ? queryWrites() : failure;
+  async function waitForRows(): Promise<void> {
+    const timer = setTimeout(() => {
+      gatherer.flush();
+      wake();
+    }, TRICKLE_MS);
+    await connection
+      .watch<void>((resolve) => {
+        wake = resolve;
+        driver.resume();
+      })
+      .finally(() => clearTimeout(timer));
+  }
+
+  try {
+    for (;;) {
+      if (failure) {
+        statement.close();
+        throw errorNumber(failure) === READ_ONLY_TRANSACTION ? queryWrites() : failure;
+      }
+      const rows = gatherer.ready.shift();
+      if (rows) yield rows;
+      else if (ended) break;
+      else await waitForRows();
     }
-    const rows = gatherer.ready.shift();
-    if (rows) yield rows;
-    else if (ended) break;
-    else {
-      const timer = setTimeout(() => {
-        gatherer.flush();
-        wake();
-      }, TRICKLE_MS);
-      await connection
-        .watch<void>((resolve) => {
-          wake = resolve;
-          driver.resume();
-        })
-        .finally(() => clearTimeout(timer));
-    }
+  } finally {
+    await connection.killIfAbandoned();
   }
   driver.resume();
   statement.close();

@@ -1,6 +1,4 @@
-import type { Socket } from 'node:net';
 import type { ByteWriter } from '@rowline/core/internal';
-import type { Connection as Driver, ResultSetHeader } from 'mysql2';
 import type { MysqlColumn } from '../schema/catalogue';
 import { WIRE } from '../schema/types';
 import type { CellWriter, RowFormat } from '../values/encode';
@@ -10,30 +8,10 @@ import type { CellWriter, RowFormat } from '../values/encode';
 
 const BULK_EXECUTE = 0xfa;
 const SENDS_TYPES = 128;
-const BULK_OPERATIONS = 4;
-/** Only with this one does the driver have the server read MariaDB's capabilities at all. */
-const EXTENDED_METADATA = 8;
-const PACKET_HEADER = 4;
 const UNSIGNED = 0x80;
 const HAS_VALUE = 0;
 /** Text this short has a length of one byte, even at three bytes a character. */
 const SHORT_TEXT = 83;
-
-interface Handshake {
-  mariadbExtendedClientFlags: number;
-  readonly handshake: { readonly mariadbExtendedCapabilityFlags?: number } | null;
-}
-
-/** Call before the server's greeting. Gives a test, for after the login, of whether the server agreed. */
-export function askForBulk(driver: Driver, socket: Socket): () => boolean {
-  const login = (driver as unknown as { _command: Handshake })._command;
-  socket.prependOnceListener('data', (greeting: Buffer) => {
-    if (greeting.includes('MariaDB')) login.mariadbExtendedClientFlags |= BULK_OPERATIONS;
-  });
-  const both = BULK_OPERATIONS | EXTENDED_METADATA;
-  return () =>
-    (login.mariadbExtendedClientFlags & (login.handshake?.mariadbExtendedCapabilityFlags ?? 0)) === both;
-}
 
 /** The command for a prepared statement, without its rows. */
 export function bulkHeader(statementId: number, columns: readonly MysqlColumn[]): Buffer {
@@ -47,33 +25,6 @@ function wireType({ type, dataType }: MysqlColumn): [number, number] {
   if (type.kind === 'bits') return [WIRE.longLong, UNSIGNED];
   if (type.kind === 'float') return [WIRE.double, 0];
   return [type.kind === 'binary' ? WIRE.blob : WIRE.varString, 0];
-}
-
-type Answer = (error: Error | null, result: ResultSetHeader) => void;
-
-interface Command {
-  start(packet: undefined, link: { writePacket(packet: object): void }): unknown;
-  readonly resultsetHeader: unknown;
-}
-
-/** Queues a command of the driver's that sends these bytes, and reads the answer as it would a query's. */
-export function sendBulk(driver: Driver, parts: readonly Buffer[], answer: Answer): void {
-  const internals = driver as unknown as { addCommand(command: Command): void };
-  const { createQuery } = driver.constructor as unknown as {
-    createQuery(sql: string, answer: Answer): Command;
-  };
-  const buffer = Buffer.concat([Buffer.alloc(PACKET_HEADER), ...parts]);
-  const command = createQuery('', answer);
-  command.start = (_, link) => {
-    link.writePacket({
-      buffer,
-      length: () => buffer.length,
-      writeHeader: (sequence: number) =>
-        buffer.writeUInt8(sequence, buffer.writeUIntLE(buffer.length - PACKET_HEADER, 0, 3)),
-    });
-    return command.resultsetHeader;
-  };
-  internals.addCommand(command);
 }
 
 /** Claims the bytes of a value, after the mark that there is one. */

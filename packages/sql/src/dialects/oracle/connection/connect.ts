@@ -1,12 +1,12 @@
-import type { Socket } from 'node:net';
 import { RowlineError } from '@rowline/core';
 import type oracledb from 'oracledb';
 import type { Connection, Parameter, QueryResult } from '../../../dialect';
-import { loadDriver } from '../../../driver';
+import { loadDriver, requireVersion } from '../../../driver';
 import { exactFetch, queryText } from '../read/results';
 import { MOST_TEXT_BYTES } from '../schema/types';
 import { parameterName } from '../syntax';
 import { Repertoire } from './charset';
+import { checkSocket, checkThinMode, socketOf } from './internals';
 import type { OracleUrl } from './url';
 
 export type Driver = typeof oracledb;
@@ -26,20 +26,19 @@ const SETTINGS = [
   'TIME_ZONE = DBTIMEZONE',
 ].map((setting) => `ALTER SESSION SET ${setting}`);
 
-const ENVIRONMENT = `SELECT SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA'), SYS_CONTEXT('USERENV', 'SESSIONID'), p.value
-FROM nls_database_parameters p WHERE p.parameter = 'NLS_CHARACTERSET'`;
+const ENVIRONMENT = `SELECT SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA'), SYS_CONTEXT('USERENV', 'SESSIONID'), p.value,
+  SYS_CONTEXT('USERENV', 'DB_UNIQUE_NAME') FROM nls_database_parameters p WHERE p.parameter = 'NLS_CHARACTERSET'`;
 
 const ACTIVE_SESSION = `SELECT s.sid FROM gv$session s WHERE s.audsid = TO_NUMBER(:p0) AND s.status = 'ACTIVE'`;
 
-/** The driver has no public way to drop a link or to see its traffic. */
-interface Internals {
-  readonly _impl?: { readonly nscon?: { readonly ntAdapter?: { readonly stream?: Socket | null } | null } };
-}
+const LOWEST_VERSION = '12.1.0.2';
 
 export class OracleConnection implements Connection {
   readonly driver: Driver;
   readonly client: oracledb.Connection;
   schema = '';
+  /** The instances of one RAC database share it, and see each other's sessions. A standby has its own. */
+  serverId = '';
   /** Set if the database's character set is not UTF-8. */
   repertoire: Repertoire | undefined;
   /** Oracle has no BEGIN: a transaction is whatever runs without auto-commit. */
@@ -51,11 +50,15 @@ export class OracleConnection implements Connection {
     this.client = client;
   }
 
+  /** Checks the driver and the server, and sets the session up. */
   async start(): Promise<void> {
+    checkSocket(this.client);
+    requireVersion('Oracle', this.client.oracleServerVersionString ?? '', LOWEST_VERSION);
     const statements = SETTINGS.map((sql) => `EXECUTE IMMEDIATE '${sql.replaceAll("'", "''")}';`);
     await this.execute(`BEGIN ${statements.join(' ')} END;`);
-    const [schema, auditId, characterSet] = (await this.query(ENVIRONMENT)).rows[0] ?? [];
+    const [schema, auditId, characterSet, serverId] = (await this.query(ENVIRONMENT)).rows[0] ?? [];
     this.schema = schema ?? '';
+    this.serverId = serverId ?? '';
     this.#auditId = auditId ?? null;
     if (characterSet === 'AL32UTF8') return;
     this.repertoire = new Repertoire(async (text) => {
@@ -93,7 +96,7 @@ export class OracleConnection implements Connection {
   }
 
   traffic(): number {
-    const socket = this.#socket();
+    const socket = socketOf(this.client);
     return socket ? socket.bytesRead + socket.bytesWritten : 0;
   }
 
@@ -107,11 +110,10 @@ export class OracleConnection implements Connection {
   }
 
   destroy(): void {
-    this.#socket()?.destroy();
-  }
-
-  #socket(): Socket | undefined {
-    return (this.client as Internals)._impl?.nscon?.ntAdapter?.stream ?? undefined;
+    const socket = socketOf(this.client);
+    // Without a socket, the link has closed or the driver has failed its check.
+    if (socket) socket.destroy();
+    else this.client.close().catch(() => {});
   }
 }
 
@@ -121,6 +123,7 @@ export async function connect({ attributes, address }: OracleUrl): Promise<Oracl
     throw new RowlineError('config', 'NO_CREDENTIALS', message, { option: 'jdbcUrl' });
   }
   const { default: driver } = await loadDriver('oracledb', () => import('oracledb'));
+  checkThinMode(driver);
   const timeoutMs = Math.max(LOGIN_TIMEOUT_MS, (attributes.connectTimeout ?? 0) * 1000);
   const opening = driver
     .getConnection({

@@ -1,5 +1,6 @@
 import type { ConnectionAttributes } from 'oracledb';
 import { badUrl } from '../../../driver';
+import { type Pair, refuseStrayAt } from '../../../url-parts';
 import type { Entry } from './descriptor';
 import { bearsOnSecurity, count, seconds, toggle, unsupported } from './settings';
 
@@ -84,18 +85,28 @@ const KNOWN = new Map<string, Apply>([
   ['crypto_checksum_types_client', ignore],
 ]);
 
-/** Reads `key=value&key="value"`. Nothing is percent-decoded. */
-export function parseProperties(query: string): Properties {
-  const properties: Properties = { attributes: {}, description: [], connectData: [] };
+/** Splits `key=value&key="value"`. Nothing is percent-decoded. */
+export function splitPairs(query: string): Pair[] {
+  const pairs: Pair[] = [];
   const pair = /\s*([\w.$-]+)\s*=\s*(?:"([^"]*)"\s*|([^&"]*))(?:&|$)/y;
   while (pair.lastIndex < query.length) {
     const [, name, quotedValue, bareValue = ''] = pair.exec(query) ?? [];
     if (name === undefined) throw badUrl('has a property that is not written as key=value or key="value"');
+    refuseStrayAt([[name, bareValue]], 'put a password or a value with @ in "quotes"');
+    pairs.push([name, quotedValue ?? bareValue.trim()]);
+  }
+  return pairs;
+}
+
+export function parseProperties(pairs: readonly Pair[]): Properties {
+  const properties: Properties = { attributes: {}, description: [], connectData: [] };
+  const names = pairs.map(([name]) => name);
+  for (const [name, value] of pairs) {
     const key = name.toLowerCase();
     const short = key.replace(/^oracle\.(?:net|jdbc)\./, '').replace(/^tls_/, 'ssl_');
     const apply = KNOWN.get(key) ?? KNOWN.get(short);
-    if (apply) apply(properties, quotedValue ?? bareValue.trim(), short);
-    else if (bearsOnSecurity(name)) throw unsupported(name);
+    if (apply) apply(properties, value, short);
+    else if (bearsOnSecurity(name)) throw unsupported(name, names);
   }
   return properties;
 }

@@ -9,9 +9,13 @@ export function bearsOnSecurity(name: string): boolean {
   return SECURITY_WORDS.test(name) && !/^HTTPS_PROXY(?:_PORT)?$/.test(name);
 }
 
-export function unsupported(name: string): Error {
+export function unsupported(name: string, names: readonly string[] = []): Error {
   const isStore = /keystore|truststore/i.test(name);
-  return unsupportedSecurity(name, isStore ? 'use a PEM wallet and wallet_location instead' : undefined);
+  return unsupportedSecurity(
+    name,
+    names,
+    isStore ? 'use a PEM wallet and wallet_location instead' : undefined,
+  );
 }
 
 /** The driver would take a misspelt `true` as false. */

@@ -2,9 +2,9 @@ import { isIPv6 } from 'node:net';
 import type { ConnectionAttributes } from 'oracledb';
 import type { Credentials } from '../../../dialect';
 import { badUrl } from '../../../driver';
-import { hostText } from '../../../url-parts';
+import { hostText, type Pair, splitUri } from '../../../url-parts';
 import { descriptorText, type Entry, findEntries, findValue, parseDescriptor } from './descriptor';
-import { type Properties, parseProperties } from './properties';
+import { type Properties, parseProperties, splitPairs } from './properties';
 
 export interface OracleUrl {
   readonly address: string;
@@ -22,15 +22,22 @@ const BY_SID = /^([^/]+:\d+):([\w.$#-]+)$/;
 const BY_SERVICE = /^([^/]+)(?:\/([\w.$#-]*)(?::(dedicated|shared|pooled))?(?:\/([\w.$#-]+))?)?$/i;
 const FORMS = '@host:port:SID, @//host:port/service, @(DESCRIPTION=...) or @alias';
 
-export function parseUrl(url: string, credentials: Credentials | undefined): OracleUrl {
+interface UrlParts {
+  readonly user: string | undefined;
+  readonly urlPassword: string | undefined;
+  /** What follows the `@` of a JDBC URL, up to the properties. */
+  readonly target: string;
+  readonly pairs: readonly Pair[];
+}
+
+export function parseUrl(given: string, credentials: Credentials | undefined): OracleUrl {
+  const url = given.trim();
   if (url.length > LONGEST_URL) throw badUrl(`is longer than ${LONGEST_URL} characters`);
-  const [start, user, quotedPassword, barePassword] = START.exec(url) ?? [];
-  if (start === undefined)
-    throw badUrl('must start with jdbc:oracle:thin:@ or jdbc:oracle:thin:user/password@');
-  const [target, query] = splitProperties(url.slice(start.length));
-  const properties = parseProperties(query);
+  const { user, urlPassword, target, pairs } = /^oracle[+:]/i.test(url)
+    ? splitOracleUri(url)
+    : splitJdbcUrl(url);
+  const properties = parseProperties(pairs);
   const { attributes } = properties;
-  const urlPassword = quotedPassword ?? barePassword;
   const login = {
     user: credentials?.username ?? user ?? attributes.user,
     password: credentials?.password ?? urlPassword ?? attributes.password,
@@ -44,6 +51,26 @@ export function parseUrl(url: string, credentials: Credentials | undefined): Ora
     secrets: secrets.filter((secret): secret is string => Boolean(secret)),
     attributes: { ...attributes, ...login, connectString },
   };
+}
+
+function splitJdbcUrl(url: string): UrlParts {
+  const [start, user, quotedPassword, barePassword] = START.exec(url) ?? [];
+  if (start === undefined)
+    throw badUrl('must start with jdbc:oracle:thin:@, jdbc:oracle:thin:user/password@ or oracle://');
+  const [target, query] = splitProperties(url.slice(start.length));
+  return { user, urlPassword: quotedPassword ?? barePassword, target, pairs: splitPairs(query) };
+}
+
+/** The path is a service, except in SQLAlchemy's `oracle+driver://`, where it is a SID and a bare host an alias. */
+function splitOracleUri(url: string): UrlParts {
+  const { user, password, hosts, path, pairs } = splitUri(url);
+  const service = pairs.find(([name]) => name === 'service_name')?.[1];
+  const protocol = pairs.find(([name]) => name === 'protocol')?.[1] ?? 'tcp';
+  const withPort = /:\d+$/.test(hosts) ? hosts : `${hosts}:${DEFAULT_PORT}`;
+  const isSid = service === undefined && /^oracle\+/i.test(url);
+  const isAlias = service === undefined && path === '' && ALIAS.test(hosts);
+  const address = isSid && path ? `${withPort}:${path}` : `${hosts}/${service ?? path}`;
+  return { user, urlPassword: password, target: isAlias ? hosts : `${protocol}://${address}`, pairs };
 }
 
 function splitProperties(text: string): [target: string, query: string] {

@@ -1,13 +1,21 @@
+import { isIP } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
-import { messageOf, RowlineError } from '@rowline/core';
+import { messageOf } from '@rowline/core';
 import type { ClientConfig } from 'pg';
 import type { Credentials, Endpoint } from '../../../dialect';
 import { loadDriver } from '../../../driver';
-import { hostText, shuffled } from '../../../url-parts';
+import { openSibling } from '../../../same-server';
+import { hostText } from '../../../url-parts';
 import { classify } from '../errors';
 import { PostgresConnection } from './connection';
+import { HostChooser } from './hosts';
+import { setStartupOptions } from './internals';
+import { findPassword } from './password';
 import { tlsAttempts } from './tls';
 import { type PostgresHost, type PostgresUrl, parseUrl } from './url';
+
+/** Longer than PgBouncer's own limit on a client's wait for a server, whose error says more. */
+const FIRST_ANSWER_MS = 150_000;
 
 export function endpoint(
   jdbcUrl: string,
@@ -15,11 +23,34 @@ export function endpoint(
 ): Endpoint<PostgresConnection> {
   const url = parseUrl(jdbcUrl, credentials);
   const hosts = url.hosts.map(({ host, port }) => `${hostText(host)}:${port}`);
+  const secrets = [url.password, url.sslPassword, credentials?.password].filter(
+    (secret) => secret !== undefined,
+  );
+
+  async function passwordFor(host: PostgresHost): Promise<string> {
+    const password = url.password || (await findPassword(host, url));
+    if (!secrets.includes(password)) secrets.push(password);
+    return password;
+  }
+
+  async function connectTo(host: PostgresHost, address = host.address): Promise<PostgresConnection> {
+    const login = { password: () => passwordFor(host) };
+    const connection = await negotiateTls(host, url, (ssl) =>
+      openConnection(
+        { ...clientConfig(host, address, url, ssl), ...login },
+        url.channelBinding === 'require',
+      ),
+    );
+    connection.openSibling = () => openSibling(connection, (peer) => connectTo(host, peer));
+    return connection;
+  }
+
+  const chooser = new HostChooser(url, connectTo);
   return {
     address: `${hosts.join()}/${url.database}`,
     database: url.database,
-    secrets: [url.password, url.sslPassword, credentials?.password].filter((secret) => secret !== undefined),
-    connect: () => connectToAny(url),
+    secrets,
+    connect: () => chooser.connect(),
   };
 }
 
@@ -30,53 +61,29 @@ export async function openConnection(
 ): Promise<PostgresConnection> {
   const { default: pg } = await loadDriver('pg', () => import('pg'));
   const client = new pg.Client({ client_encoding: 'UTF8', ...config });
-  const { connectionParameters } = client as unknown as { connectionParameters: object };
-  Object.assign(connectionParameters, { options: config.options, replication: undefined });
+  setStartupOptions(client, config.options);
   const connection = new PostgresConnection(client);
-  if (requireBinding) connection.requireChannelBinding();
+  let timer: NodeJS.Timeout | undefined;
   try {
-    await client.connect();
+    await connection.logIn(requireBinding);
+    // A pooler logs a client in at once, and holds its first statement until a server is free.
+    if (config.connectionTimeoutMillis) timer = setTimeout(() => connection.destroy(), FIRST_ANSWER_MS);
+    await connection.identifyServer();
     return connection;
   } catch (error) {
     connection.destroy();
     throw error;
+  } finally {
+    clearTimeout(timer);
   }
 }
 
-async function connectToAny(url: PostgresUrl): Promise<PostgresConnection> {
-  const hosts = url.shuffleHosts ? shuffled(url.hosts) : url.hosts;
-  const wantsStandby = /secondary|slave/i.test(url.serverType);
-  let secondBest: PostgresConnection | undefined;
-  let failure: unknown = new RowlineError(
-    'transient',
-    'DATABASE_UNAVAILABLE',
-    `no host of jdbcUrl is of the targetServerType ${url.serverType}`,
-  );
-  for (const host of hosts) {
-    try {
-      const connection = await connectTo(host, url);
-      if (url.serverType === 'any' || (await isReadOnly(connection)) === wantsStandby) {
-        secondBest?.destroy();
-        return connection;
-      }
-      if (url.serverType.startsWith('prefer') && !secondBest) secondBest = connection;
-      else await connection.close();
-    } catch (error) {
-      failure = error;
-    }
-  }
-  if (secondBest) return secondBest;
-  throw failure;
-}
-
-async function isReadOnly(connection: PostgresConnection): Promise<boolean> {
-  return (await connection.query('SHOW transaction_read_only')).rows[0]?.[0] === 'on';
-}
-
-async function connectTo(host: PostgresHost, url: PostgresUrl): Promise<PostgresConnection> {
-  const attempt = (ssl: ConnectionOptions | false): Promise<PostgresConnection> =>
-    openConnection(clientConfig(host, url, ssl), url.channelBinding === 'require');
-  const [first = false, second] = host.host.startsWith('/') ? [] : tlsAttempts(url);
+async function negotiateTls(
+  { host }: PostgresHost,
+  url: PostgresUrl,
+  attempt: (ssl: ConnectionOptions | false) => Promise<PostgresConnection>,
+): Promise<PostgresConnection> {
+  const [first = false, second] = host.startsWith('/') ? [] : tlsAttempts(url);
   try {
     return await attempt(first);
   } catch (error) {
@@ -89,16 +96,19 @@ async function connectTo(host: PostgresHost, url: PostgresUrl): Promise<Postgres
   }
 }
 
-function clientConfig(host: PostgresHost, url: PostgresUrl, ssl: ConnectionOptions | false): ClientConfig {
+function clientConfig(
+  { host, port }: PostgresHost,
+  address: string | undefined,
+  url: PostgresUrl,
+  ssl: ConnectionOptions | false,
+): ClientConfig {
   return {
-    ...host,
+    host: address ?? host,
+    port,
     user: url.user,
     database: url.database,
-    password: () => {
-      if (url.password) return url.password;
-      throw new Error('the server asks for a password, and none was given');
-    },
-    ssl: ssl && { ...ssl },
+    // The certificate is checked against the name, also where the socket is opened by address.
+    ssl: ssl && { ...ssl, ...(isIP(host) ? {} : { servername: host }) },
     sslnegotiation: ssl ? url.sslNegotiation : 'postgres',
     enableChannelBinding: url.channelBinding !== 'disable',
     options: url.options,

@@ -1,66 +1,93 @@
-import type { EventEmitter } from 'node:events';
-import type { Socket } from 'node:net';
+import type { NetConnectOpts, Socket } from 'node:net';
 import { RowlineError } from '@rowline/core';
-import type { Client, FieldDef, QueryArrayResult, Submittable } from 'pg';
+import type { Client, FieldDef, QueryArrayResult } from 'pg';
 import type { Connection, QueryResult } from '../../../dialect';
+import { requireVersion } from '../../../driver';
 import { type CopyDataHandlers, CopyDataSplitter } from '../write/copy-data';
+import { cancelStatement } from './cancel';
+import {
+  backendKey,
+  exchange,
+  exchangeCopy,
+  messageParser,
+  type Wire,
+  watchChannelBinding,
+  wireOf,
+} from './internals';
 
-/** pg's protocol object, as it hands it to a custom query. */
-interface Wire extends EventEmitter {
-  readonly stream: Socket;
-  query(sql: string): void;
-  parse(statement: { text: string }): void;
-  describe(target: { type: 'S' }): void;
-  sync(): void;
-}
-
-interface Handlers {
-  submit(wire: Wire): void;
-  handleRowDescription?(message: { fields: FieldDef[] }): void;
-  handleCopyInResponse?(wire: Wire): void;
-}
-
+const LOWEST_VERSION = '13';
 const AS_TEXT = { getTypeParser: () => (text: string) => text };
 const COPY_DONE = Buffer.from([0x63, 0, 0, 0, 4]);
-const pidOf = (client: Client): string => `${(client as unknown as { processID: number }).processID}`;
+const pidOf = (client: Client): string => `${backendKey(client).processID}`;
 const ignore = (): void => {};
+
+// A standby shares its primary's system identifier, but not the microsecond at which it started.
+const SERVER = `SELECT current_setting('server_version'), current_setting('server_version_num'), version(),
+  current_setting('transaction_read_only'), extract(epoch FROM pg_postmaster_start_time())`;
+
+export interface Server {
+  /** 170004 for 17.4. */
+  readonly version: number;
+  readonly readOnly: boolean;
+  /** It can check, while a statement runs, whether the client is still there. */
+  readonly watchesClients: boolean;
+}
 
 /** A pg client with the three exchanges that it has no method for: describe, COPY in and COPY out. */
 export class PostgresConnection implements Connection {
+  server!: Server;
+  serverId = '';
+  peerAddress: string | undefined;
+  openSibling?: () => Promise<PostgresConnection>;
   readonly #client: Client;
   readonly #wire: Wire;
+  /** Where to send a request to cancel. An embedded server has no such place. */
+  #cancelAddress: NetConnectOpts | undefined;
   #readyAt = 0;
   #isPooled = false;
 
   constructor(client: Client) {
     this.#client = client;
-    this.#wire = client.connection as unknown as Wire;
+    this.#wire = wireOf(client);
     // An idle connection that fails reports it again to its next query.
     client.on('error', ignore);
-    client.once('connect', () => {
-      this.#readyAt = performance.now();
-    });
   }
 
-  /** Call before connecting. pg uses channel binding where it is offered, but cannot insist on it. */
-  requireChannelBinding(): void {
-    let offered = false;
-    let bound = false;
-    const refuse = (): void => {
-      const message = 'the server did not offer the channel binding that jdbcUrl requires';
-      const error = new RowlineError('fatal', 'NO_CHANNEL_BINDING', message);
-      this.#wire.emit('error', error);
+  get isOpen(): boolean {
+    return this.#wire.stream.writable;
+  }
+
+  /** Also checks the private parts of the driver that exist only after a login. */
+  async logIn(requireBinding: boolean): Promise<void> {
+    await (requireBinding ? this.#logInBound() : this.#client.connect());
+    this.#readyAt = performance.now();
+    backendKey(this.#client);
+    messageParser(this.#wire);
+    const { host, port } = this.#client;
+    this.peerAddress = this.#wire.stream.remoteAddress;
+    if (this.peerAddress) this.#cancelAddress = { host: this.peerAddress, port };
+    else if (host.startsWith('/')) this.#cancelAddress = { path: `${host}/.s.PGSQL.${port}` };
+  }
+
+  async identifyServer(): Promise<void> {
+    const [name, number, build, readOnly, startedAt] = (await this.query(SERVER)).rows[0] ?? [];
+    requireVersion('PostgreSQL', name ?? '', LOWEST_VERSION);
+    const version = Number(number);
+    // On Windows, and before 15 on all but Linux, the setting for it is an error.
+    const watchesClients = version >= 140_000 && /linux/.test(build ?? '');
+    this.server = { version, readOnly: readOnly === 'on', watchesClients };
+    this.serverId = startedAt ?? '';
+  }
+
+  async #logInBound(): Promise<void> {
+    const message = 'the server did not offer the channel binding that jdbcUrl requires';
+    const refusal = new RowlineError('fatal', 'NO_CHANNEL_BINDING', message);
+    const isBound = watchChannelBinding(this.#wire, () => {
+      this.#wire.emit('error', refusal);
       this.destroy();
-    };
-    this.#wire.on('authenticationSASL', ({ mechanisms }: { mechanisms: string[] }) => {
-      offered = 'encrypted' in this.#wire.stream && mechanisms.includes('SCRAM-SHA-256-PLUS');
-      if (!offered) refuse();
     });
-    this.#wire.on('authenticationSASLFinal', () => {
-      bound = offered;
-    });
-    this.#wire.on('authenticationCleartextPassword', refuse).on('authenticationMD5Password', refuse);
-    this.#wire.once('readyForQuery', () => bound || refuse());
+    await this.#client.connect();
+    if (!isBound()) throw refusal;
   }
 
   /** Without parameters, `sql` may hold several statements, and the result is the last one's. */
@@ -76,18 +103,23 @@ export class PostgresConnection implements Connection {
 
   async describe(sql: string): Promise<readonly FieldDef[]> {
     let fields: readonly FieldDef[] = [];
-    await this.#exchange({
-      submit: (wire) => {
-        wire.stream.cork();
-        wire.parse({ text: sql });
-        wire.describe({ type: 'S' });
-        wire.sync();
-        wire.stream.uncork();
-      },
-      handleRowDescription: (message) => {
-        fields = message.fields;
-      },
-    });
+    try {
+      await exchange(this.#client, {
+        submit: (wire) => {
+          wire.stream.cork();
+          wire.parse({ text: sql });
+          wire.describe({ type: 'S' });
+          wire.sync();
+          wire.stream.uncork();
+        },
+        handleRowDescription: (message) => {
+          fields = message.fields;
+        },
+      });
+    } catch (error) {
+      await this.#cancelIfAbandoned();
+      throw error;
+    }
     return fields;
   }
 
@@ -112,7 +144,7 @@ export class PostgresConnection implements Connection {
       socket.uncork();
     };
     try {
-      return await this.#exchange({
+      return await exchangeCopy(this.#client, {
         submit: (wire) => wire.query(sql),
         handleCopyInResponse: (wire) => send(wire.stream, 0),
       });
@@ -127,16 +159,19 @@ export class PostgresConnection implements Connection {
 
   async copyOut(sql: string, rows: Omit<CopyDataHandlers, 'onOther'>): Promise<number> {
     const socket = this.#wire.stream;
-    const parse = socket.listeners('data')[0] as (bytes: Buffer) => void;
+    const parse = messageParser(this.#wire);
     const splitter = new CopyDataSplitter({ ...rows, onOther: parse });
     const split = (chunk: Buffer): void => splitter.push(chunk);
     try {
-      return await this.#exchange({
+      return await exchangeCopy(this.#client, {
         submit: (wire) => {
           socket.on('data', split).off('data', parse);
           wire.query(sql);
         },
       });
+    } catch (error) {
+      await this.#cancelIfAbandoned();
+      throw error;
     } finally {
       if (socket.listeners('data').includes(split)) socket.on('data', parse).off('data', split);
       if (splitter.unread) parse(splitter.unread);
@@ -183,22 +218,9 @@ export class PostgresConnection implements Connection {
     this.#wire.stream.destroy();
   }
 
-  /** Runs a custom query until the server is ready again. Resolves to the row count of its COPY. */
-  #exchange(handlers: Handlers): Promise<number> {
-    return new Promise((resolve, reject) => {
-      let copied = 0;
-      const query = {
-        handleRowDescription: ignore,
-        handleDataRow: ignore,
-        handleEmptyQuery: ignore,
-        handleCommandComplete: ({ text }: { text: string }) => {
-          if (text.startsWith('COPY ')) copied = Number(text.slice(5));
-        },
-        handleError: reject,
-        handleReadyForQuery: () => resolve(copied),
-        ...handlers,
-      };
-      this.#client.query(query as unknown as Submittable);
-    });
+  /** A server that sorts, or waits for a lock, would go on until it next writes to the closed socket. */
+  async #cancelIfAbandoned(): Promise<void> {
+    if (!this.isOpen && this.#cancelAddress)
+      await cancelStatement(this.#cancelAddress, backendKey(this.#client));
   }
 }

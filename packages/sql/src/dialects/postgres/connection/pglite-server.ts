@@ -1,30 +1,14 @@
 import { mkdir } from 'node:fs/promises';
 import { Duplex } from 'node:stream';
-import type { Extension, PGlite } from '@electric-sql/pglite';
+import type { PGlite } from '@electric-sql/pglite';
 import { loadDriver } from '../../../driver';
+import { withoutAlarms } from './internals';
 
 const message = (tag: string, body: string): Buffer =>
   Buffer.from(`${tag}\0\0\0${String.fromCharCode(body.length + 4)}${body}`, 'latin1');
 const WELCOME = Buffer.concat([message('R', '\0\0\0\0'), message('Z', 'I')]);
 const IDLE = message('Z', 'I');
 const ROLLBACK = message('Q', 'ROLLBACK\0');
-
-/**
- * PGlite turns PostgreSQL's alarms into Node timers, which hold the process open: for ten seconds after a
- * write, and for ever after crash recovery. A timer cannot interrupt a running query, so they are left unset.
- */
-const withoutAlarms: Extension = {
-  name: 'without-alarms',
-  setup: async (_database, options) => ({
-    emscriptenOpts: {
-      ...options,
-      instantiateWasm(imports: { env: object }, done: unknown): unknown {
-        Object.assign(imports.env, { _setitimer_js: () => 0 });
-        return options.instantiateWasm(imports, done);
-      },
-    },
-  }),
-};
 
 const servers = new Map<string, Promise<EmbeddedServer>>();
 
@@ -47,9 +31,13 @@ export class EmbeddedServer {
   static async #start(folder: string): Promise<EmbeddedServer> {
     const { PGlite } = await loadDriver('@electric-sql/pglite', () => import('@electric-sql/pglite'));
     if (folder) await mkdir(folder, { recursive: true });
-    return new EmbeddedServer(
-      await PGlite.create({ dataDir: folder || undefined, extensions: { withoutAlarms } }),
-    );
+    const { extension, check } = withoutAlarms();
+    const database = await PGlite.create({
+      dataDir: folder || undefined,
+      extensions: { withoutAlarms: extension },
+    });
+    check();
+    return new EmbeddedServer(database);
   }
 
   /** Resolves when the session is free, to the function that frees it again. */

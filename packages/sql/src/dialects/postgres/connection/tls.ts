@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ConnectionOptions } from 'node:tls';
-import { readPropertyFile } from '../../../url-parts';
+import { readCertificates, readPropertyFile } from '../../../tls-files';
 import type { PostgresUrl } from './url';
 
 /** The settings to try in turn, with the meaning that `sslmode` has in the JDBC driver. */
@@ -13,22 +14,28 @@ export function tlsAttempts(url: PostgresUrl): readonly (ConnectionOptions | fal
   return url.sslMode === 'prefer' ? [tls, false] : [tls];
 }
 
-function serverChecks({ sslMode, sslRootCert, sslSystemRoots }: PostgresUrl): ConnectionOptions {
-  if (!sslMode.startsWith('verify')) return { rejectUnauthorized: false };
+function serverChecks(url: PostgresUrl): ConnectionOptions {
+  if (!url.sslMode.startsWith('verify')) return { rejectUnauthorized: false };
   return {
     rejectUnauthorized: true,
-    ...(sslSystemRoots
-      ? {}
-      : { ca: readPropertyFile('sslrootcert', sslRootCert ?? join(homedir(), '.postgresql/root.crt')) }),
-    ...(sslMode === 'verify-ca' ? { checkServerIdentity: () => undefined } : {}),
+    ca: authorities(url),
+    ...(url.sslMode === 'verify-ca' ? { checkServerIdentity: () => undefined } : {}),
   };
+}
+
+/** None stands for Node's own. They sign for anyone, so they are the default only where the name is checked. */
+function authorities({ sslMode, sslRootCert, sslSystemRoots }: PostgresUrl): string | undefined {
+  if (sslSystemRoots) return undefined;
+  const usual = join(homedir(), '.postgresql/root.crt');
+  if (sslRootCert === undefined && sslMode === 'verify-full' && !existsSync(usual)) return undefined;
+  return readCertificates('sslrootcert', sslRootCert ?? usual);
 }
 
 function clientIdentity({ sslCert, sslKey, sslPassword: passphrase }: PostgresUrl): ConnectionOptions {
   if (!sslKey) return {};
   const key = readPropertyFile('sslkey', sslKey);
   if (/\.(?:p12|pfx)$/i.test(sslKey)) return { pfx: key, passphrase };
-  const cert = readPropertyFile('sslcert', sslCert ?? join(homedir(), '.postgresql/postgresql.crt'));
+  const cert = readCertificates('sslcert', sslCert ?? join(homedir(), '.postgresql/postgresql.crt'));
   if (key.includes('-----BEGIN')) return { cert, key, passphrase };
   // The JDBC driver's usual key is PKCS#8 in DER, and Node's TLS takes only PEM.
   const label = passphrase ? 'ENCRYPTED PRIVATE KEY' : 'PRIVATE KEY';

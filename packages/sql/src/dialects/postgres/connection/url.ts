@@ -1,7 +1,8 @@
 import { userInfo } from 'node:os';
 import type { Credentials } from '../../../dialect';
 import { badUrl } from '../../../driver';
-import { parsePort, percentDecode, unsupportedSecurity } from '../../../url-parts';
+import { unsupportedSecurity } from '../../../url-parts';
+import { type PostgresHost, splitUrl } from './url-forms';
 
 const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'] as const;
 const SERVER_TYPES = [
@@ -15,16 +16,14 @@ const SERVER_TYPES = [
   'preferSlave',
 ] as const;
 
-export interface PostgresHost {
-  readonly host: string;
-  readonly port: number;
-}
+export type { PostgresHost };
 
 export interface PostgresUrl {
   readonly hosts: readonly PostgresHost[];
   readonly database: string;
   readonly user: string;
   readonly password?: string;
+  readonly passwordFile?: string;
   readonly sslMode: (typeof SSL_MODES)[number];
   readonly sslRootCert?: string;
   /** Trust Node's own authorities instead of a file. */
@@ -41,28 +40,29 @@ export interface PostgresUrl {
   readonly options?: string;
 }
 
-/** libpq's names, as found in `postgres://` URLs, for the JDBC driver's. */
-const LIBPQ_NAMES = new Map([
-  ['application_name', 'ApplicationName'],
-  ['channel_binding', 'channelBinding'],
-  ['connect_timeout', 'connectTimeout'],
-  ['gssencmode', 'gssEncMode'],
-  ['sslnegotiation', 'sslNegotiation'],
-]);
-const LIBPQ_SERVER_TYPES = new Map([
-  ['read-write', 'primary'],
-  ['read-only', 'secondary'],
-  ['standby', 'secondary'],
-  ['prefer-standby', 'preferSecondary'],
-]);
+/** A URL that leaves its password to the environment takes these from there too, lest it be sent less safely. */
+const LOGIN_VARIABLES = Object.entries({
+  sslmode: 'PGSSLMODE',
+  sslrootcert: 'PGSSLROOTCERT',
+  sslcert: 'PGSSLCERT',
+  sslkey: 'PGSSLKEY',
+  channelBinding: 'PGCHANNELBINDING',
+});
 const BEARS_ON_SECURITY =
   /ssl|tls|gss|sspi|spnego|kerberos|krb|jaas|auth|cert|crypt|pass|scram|binding|factory|peer/i;
-const HARMLESS = new Set(['sslResponseTimeout', 'gssResponseTimeout', 'xmlFactoryFactory']);
+const HARMLESS = new Set([
+  'sslResponseTimeout',
+  'gssResponseTimeout',
+  'xmlFactoryFactory',
+  'sslcompression',
+  'sslsni',
+]);
 const SYSTEM_ROOTS_FACTORY = 'org.postgresql.ssl.DefaultJavaSSLFactory';
 const TRUSTING_FACTORY = 'org.postgresql.ssl.NonValidatingFactory';
 
 export function parseUrl(url: string, credentials: Credentials | undefined): PostgresUrl {
-  const { hosts, properties } = url.startsWith('jdbc:') ? splitJdbcUrl(url) : splitLibpqUrl(url);
+  const { hosts, properties } = splitUrl(url.trim());
+  const names = [...properties.keys()];
   const take = (name: string): string | undefined => {
     const value = properties.get(name);
     properties.delete(name);
@@ -79,15 +79,27 @@ export function parseUrl(url: string, credentials: Credentials | undefined): Pos
     return choice;
   };
 
-  const user = take('user') || credentials?.username || userInfo().username;
-  const wantsSsl = ['', 'true'].includes(take('ssl')?.toLowerCase() ?? 'false');
-  const sslMode = choose('sslmode', SSL_MODES, wantsSsl ? 'verify-full' : 'prefer');
+  const password = take('password') ?? credentials?.password;
+  const env = password === undefined ? process.env : {};
+  const user = take('user') || credentials?.username || env.PGUSER || userInfo().username;
+  const accept = take('sslaccept');
+  const implied = impliedMode(take('ssl'), accept);
+  if (implied && !properties.has('sslmode')) properties.set('sslmode', implied);
+  for (const [name, variable] of LOGIN_VARIABLES) {
+    if (env[variable] && !properties.has(name)) properties.set(name, env[variable]);
+  }
+  const sslRootCert = take('sslrootcert') || undefined;
+  // As in libpq, to name an authority is to ask for the check.
+  const checked = sslRootCert === 'system' || accept === 'strict' ? 'verify-full' : 'verify-ca';
+  const isChecked = accept === 'strict' || (sslRootCert !== undefined && accept === undefined);
+  const asked = choose('sslmode', [...SSL_MODES, 'no-verify'], isChecked ? checked : 'prefer');
+  const required = isChecked ? checked : 'require';
+  const sslMode = asked === 'require' ? required : asked === 'no-verify' ? 'require' : asked;
   const factory = choose(
     'sslfactory',
     ['org.postgresql.ssl.LibPQFactory', SYSTEM_ROOTS_FACTORY, TRUSTING_FACTORY],
     'org.postgresql.ssl.LibPQFactory',
   );
-  const sslRootCert = take('sslrootcert');
   choose('gssEncMode', ['disable', 'allow', 'prefer'], 'allow');
   const timeoutSeconds = Number(take('connectTimeout') ?? 10);
   if (!(timeoutSeconds >= 0)) throw badUrl('property connectTimeout must be a number of seconds');
@@ -98,7 +110,8 @@ export function parseUrl(url: string, credentials: Credentials | undefined): Pos
     hosts,
     database: take('dbname') || user,
     user,
-    password: take('password') ?? credentials?.password,
+    password,
+    passwordFile: take('passfile'),
     sslMode: factory === TRUSTING_FACTORY && sslMode.startsWith('verify') ? 'require' : sslMode,
     sslRootCert,
     sslSystemRoots: factory === SYSTEM_ROOTS_FACTORY || sslRootCert === 'system',
@@ -115,71 +128,18 @@ export function parseUrl(url: string, credentials: Credentials | undefined): Pos
   };
   for (const name of properties.keys()) {
     if (BEARS_ON_SECURITY.test(name) && !HARMLESS.has(name)) {
-      throw unsupportedSecurity(name);
+      throw unsupportedSecurity(name, names);
     }
   }
   return parsed;
 }
 
-interface UrlParts {
-  readonly hosts: readonly PostgresHost[];
-  readonly properties: Map<string, string>;
-}
-
-function splitJdbcUrl(url: string): UrlParts {
-  const [, path, query = ''] = /^jdbc:postgresql:([^?]*)(?:\?(.*))?$/s.exec(url) ?? [];
-  if (path === undefined) throw badUrl('must start with jdbc:postgresql:');
-  if (path.includes('@') && path.startsWith('//') && path.lastIndexOf('/') > path.indexOf('@')) {
-    throw badUrl('cannot hold user:password@; give credentials, or the properties user and password');
-  }
-  const [, hosts = '', database] =
-    (path === '//' ? ['', '', ''] : /^(?:\/\/([^/]*)\/)?([^/]*)$/.exec(path)) ?? [];
-  if (database === undefined) throw badUrl('must look like jdbc:postgresql://host:5432/database');
-  if (/[;&]\w+=/.test(database)) throw badUrl('must give its properties after ?, joined by &');
-  const properties = new Map([['dbname', percentDecode(database.replaceAll('+', ' '))]]);
-  for (const [name, value] of pairsOf(query.replaceAll('+', ' '))) properties.set(name, value);
-  return { hosts: parseHosts(hosts), properties };
-}
-
-function splitLibpqUrl(url: string): UrlParts {
-  const [, login, hosts, database = '', query = ''] =
-    /^postgres(?:ql)?:\/\/(?:([^/?]*)@)?([^/?]*)(?:\/([^?@]*))?(?:\?(.*))?$/s.exec(url) ?? [];
-  if (hosts === undefined) {
-    throw badUrl(
-      'must look like postgres://user:password@host:5432/database, with / ? and @ percent-encoded',
-    );
-  }
-  const properties = new Map([['dbname', percentDecode(database)]]);
-  const [, user, password] = /^([^:]*)(?::(.*))?$/s.exec(login ?? '') ?? [];
-  if (user) properties.set('user', percentDecode(user));
-  if (password !== undefined) properties.set('password', percentDecode(password));
-  for (const [name, value] of pairsOf(query)) {
-    if (name === 'target_session_attrs')
-      properties.set('targetServerType', LIBPQ_SERVER_TYPES.get(value) ?? value);
-    else properties.set(LIBPQ_NAMES.get(name) ?? name, value);
-  }
-  const listed = parseHosts(hosts).map(({ host, port }) => ({
-    host: properties.get('host') ?? percentDecode(host),
-    port: parsePort(properties.get('port') ?? `${port}`),
-  }));
-  return { hosts: listed, properties };
-}
-
-function pairsOf(query: string): [string, string][] {
-  return query
-    .split('&')
-    .filter(Boolean)
-    .map((pair) => {
-      const [name = '', ...value] = pair.split('=');
-      return [name, percentDecode(value.join('='))];
-    });
-}
-
-function parseHosts(list: string): PostgresHost[] {
-  return list.split(',').map((entry) => {
-    const [, ipv6, name, port = '5432'] = /^(?:\[([^\]]+)\]|([^:[\]]*))(?::(.*))?$/s.exec(entry) ?? [];
-    if (ipv6 === undefined && name === undefined)
-      throw badUrl('has a bad host; IPv6 addresses go in brackets');
-    return { host: ipv6 ?? (name || 'localhost'), port: parsePort(port) };
-  });
+/** The mode that `ssl` or Prisma's `sslaccept` asks for, if either does. */
+function impliedMode(ssl: string | undefined, accept: string | undefined): string | undefined {
+  if (accept === 'strict') return 'verify-full';
+  if (accept === 'accept_invalid_certs') return 'require';
+  if (accept !== undefined) throw badUrl('property sslaccept must be strict or accept_invalid_certs');
+  if (ssl === undefined || /^(?:false|0)$/i.test(ssl)) return undefined;
+  // asyncpg's URLs give the mode itself.
+  return /^(?:true|1|)$/i.test(ssl) ? 'verify-full' : ssl;
 }

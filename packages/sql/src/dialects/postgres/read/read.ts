@@ -4,6 +4,7 @@ import type { Reader, ResultColumn } from '../../../dialect';
 import { queryWrites } from '../../../driver';
 import { trimStatement } from '../../../query/split-query';
 import type { PostgresConnection } from '../connection/connection';
+import { liftTimeLimits, watchClient } from '../connection/limits';
 import { classify } from '../errors';
 import { type PostgresType, resolveType } from '../schema/types';
 import { quoteText, syntax } from '../syntax';
@@ -14,10 +15,9 @@ import { copyRows } from './copy-rows';
 export const READER_LOCK: readonly [number, number] = [0x726f776c, 0x72656164];
 
 // Set for each transaction, since a pooler may give the next one to another session. They fix the text of
-// types that have no codec, and leave alone the zone and date order that the user's SQL runs under. A
-// statement timeout would count the time that the COPY waits for a slow sink.
+// types that have no codec, and leave alone the zone and date order that the user's SQL runs under.
 const READER_SETUP = `SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3;
-  SET LOCAL bytea_output = hex; SET LOCAL statement_timeout = 0;
+  SET LOCAL bytea_output = hex; SET LOCAL idle_in_transaction_session_timeout = 0;
   SELECT pg_advisory_xact_lock_shared(${READER_LOCK.join()})`;
 
 const READ_ONLY_TRANSACTION = '25006';
@@ -45,9 +45,11 @@ export const reader: Reader<PostgresConnection> = {
 
   async *read(connection, sql, options) {
     const start = options.snapshot
-      ? `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT ${quoteText(options.snapshot)}`
+      ? `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT ${snapshotId(connection, options.snapshot)}`
       : 'BEGIN ISOLATION LEVEL READ COMMITTED READ ONLY';
-    await connection.query(`${start}; ${READER_SETUP}`);
+    await connection.query(
+      `${start}; ${liftTimeLimits(connection)} ${watchClient(connection)} ${READER_SETUP}`,
+    );
     // Describing locks the query's tables until the transaction ends, so the types cannot change meanwhile.
     const fields = await describeFields(connection, sql);
     const types = await typesOf(connection, fields);
@@ -72,12 +74,20 @@ export const reader: Reader<PostgresConnection> = {
 
   async shareSnapshot(connection) {
     const { rows } = await connection.query(
-      `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0;
+      `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${liftTimeLimits(connection)}
        ${READER_SETUP}; SELECT pg_export_snapshot()`,
     );
-    return rows[0]?.[0] as string;
+    return `${rows[0]?.[0]} ${connection.serverId}`;
   },
 };
+
+/** On another server, the id could name someone else's snapshot. */
+function snapshotId(connection: PostgresConnection, shared: string): string {
+  const [id = '', serverId] = shared.split(' ');
+  if (serverId === connection.serverId) return quoteText(id);
+  const message = 'the server that holds the snapshot of the partitions can no longer be reached';
+  throw new RowlineError('transient', 'DATABASE_UNAVAILABLE', message);
+}
 
 async function describeFields(connection: PostgresConnection, sql: string): Promise<readonly FieldDef[]> {
   const fields = await connection.describe(sql);

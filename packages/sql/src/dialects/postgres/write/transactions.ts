@@ -2,6 +2,7 @@ import { RowlineError } from '@rowline/core';
 import type { Transactions } from '../../../dialect';
 import { qualifiedName } from '../../../table';
 import type { PostgresConnection } from '../connection/connection';
+import { liftTimeLimits } from '../connection/limits';
 import { classify } from '../errors';
 import { layoutOf, type PostgresTable } from '../schema/catalogue';
 import { quoteText, syntax } from '../syntax';
@@ -20,7 +21,7 @@ export const transactions: Transactions<PostgresConnection> = {
     const lock = (table as PostgresTable).takesCopy ? `LOCK TABLE ONLY ${name} IN ROW EXCLUSIVE MODE;` : '';
     const { rows } = await connection.query(
       `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off; SET LOCAL IntervalStyle = postgres;
-       ${NOTICE_DEAD_CLIENT} ${lock}
+       ${liftTimeLimits(connection)} ${NOTICE_DEAD_CLIENT} ${lock}
        SELECT concat(txid_current(), ' ', ${ID_ERA}), ${layoutOf(`to_regclass(${quoteText(name)})`)},
          pg_backend_pid()`,
     );

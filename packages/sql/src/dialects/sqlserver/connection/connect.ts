@@ -1,11 +1,12 @@
 import { isIP } from 'node:net';
-import { type Logger, quoted, RowlineError } from '@rowline/core';
+import { type Logger, RowlineError } from '@rowline/core';
 import type { ConnectionOptions, Connection as Link } from 'tedious';
 import type { Credentials, Endpoint } from '../../../dialect';
-import { badUrl, loadDriver } from '../../../driver';
-import { readPropertyFile } from '../../../url-parts';
+import { loadDriver } from '../../../driver';
+import { readCertificates } from '../../../tls-files';
 import { CANNOT_OPEN_DATABASE, classify, ServerError, type ServerMessage } from '../errors';
 import { type Driver, SqlServerConnection } from './connection';
+import { openLink } from './internals';
 import { parseUrl, type Server, type SqlServerUrl, serverAddress, type Tls } from './url';
 
 /** Fewer packets than the default 4,096, and still within one TLS record. */
@@ -41,18 +42,30 @@ export function endpoint(
 async function connect(url: SqlServerUrl, log: Logger): Promise<SqlServerConnection> {
   const { default: driver } = await loadDriver('mssql', () => import('mssql'));
   const [principal, partner] = url.servers;
-  const link = await negotiate(driver, url, principal, log).catch((error: unknown) => {
+  return connectTo(driver, url, principal, log).catch((error: unknown) => {
     // A mirror refuses logins to its database, which is not transient unless there is a partner to try.
     if (!partner || (classify(error).kind !== 'transient' && !(error instanceof ServerError))) throw error;
-    return negotiate(driver, url, partner, log);
+    return connectTo(driver, url, partner, log);
   });
-  const connection = new SqlServerConnection(driver, link);
+}
+
+async function connectTo(
+  driver: Driver,
+  url: SqlServerUrl,
+  server: Server,
+  log: Logger,
+): Promise<SqlServerConnection> {
+  const connection = new SqlServerConnection(driver, await negotiate(driver, url, server, log));
+  connection.openSibling = () => connectTo(driver, url, server, log);
+  const timer = setTimeout(() => connection.destroy(), url.loginTimeoutMs);
   try {
     await connection.start(url.lockTimeoutMs);
     return connection;
   } catch (error) {
     connection.destroy();
     throw error;
+  } finally {
+    clearTimeout(timer);
   }
 }
 
@@ -107,8 +120,7 @@ async function logIn(
   // A failed link also fails the call in progress, or else the next one.
   pool.on('error', () => {});
   try {
-    // The pool's public way logs in twice, and later replaces a lost link unseen, in mid-transaction too.
-    const link = await (pool as unknown as { _poolCreate(): Promise<Link> })._poolCreate();
+    const link = await openLink(pool);
     return link.off('errorMessage', collect);
   } catch (error) {
     throw messages.length > 0 ? new ServerError(messages) : error;
@@ -116,7 +128,10 @@ async function logIn(
 }
 
 function tlsOptions(tls: Tls, host: string): ConnectionOptions {
-  const ca = tls.verify && tls.caFile !== undefined ? readCertificates(tls.caFile) : undefined;
+  const ca =
+    tls.verify && tls.caFile !== undefined
+      ? readCertificates('trustStore or serverCertificate', tls.caFile)
+      : undefined;
   return {
     encrypt: tls.mode === 'strict' ? 'strict' : true,
     trustServerCertificate: !tls.verify,
@@ -131,14 +146,4 @@ function expectedName({ verify, hostNameInCertificate: name }: Tls, host: string
   // Azure's URLs carry `*.database.windows.net`, which stands for whichever host the gateway redirects to.
   const coversHost = name?.startsWith('*.') && host.toLowerCase().endsWith(name.slice(1).toLowerCase());
   return coversHost ? undefined : name;
-}
-
-function readCertificates(path: string): string {
-  const text = String(readPropertyFile('trustStore or serverCertificate', path));
-  if (!text.includes('-----BEGIN CERTIFICATE-----')) {
-    throw badUrl(
-      `names ${quoted(path)}, which is not a PEM file; keytool -list -rfc prints a Java trust store as one`,
-    );
-  }
-  return text;
 }

@@ -2,8 +2,19 @@ import { messageOf } from '@rowline/core';
 import type { ConnectionPool, Request } from 'mssql';
 import type { Connection as Link } from 'tedious';
 import type { Connection, Parameter, QueryResult } from '../../../dialect';
+import { requireVersion } from '../../../driver';
 import { ServerError, type ServerMessage } from '../errors';
 import { textOfCell, type WireColumn } from '../schema/types';
+import {
+  checkSampleTime,
+  collationOf,
+  isClosed,
+  lenderOf,
+  SAMPLE_TIME,
+  sendBulkTokens,
+  socketOf,
+  watchRawRows,
+} from './internals';
 
 export type Driver = typeof import('mssql');
 
@@ -18,48 +29,41 @@ export interface Running {
   readonly done: Promise<number>;
 }
 
-const BULK_LOAD_PACKET = 0x07;
-
-/** If a link closes with the end of a reply still to be parsed, tedious 19 throws outside any call. */
-function dropRepliesAfterClose(link: Link): void {
-  const create = link.createTokenStreamParser.bind(link);
-  link.createTokenStreamParser = (message, handler) => {
-    const reply = create(message, handler);
-    const emit = reply.emit.bind(reply);
-    reply.emit = (event, ...values) => !link.closed && emit(event, ...values);
-    return reply;
-  };
-}
+/** SQL Server 2012. */
+const LOWEST_VERSION = '11';
 
 /** One TDS session. It is never replaced: once it is lost, every call fails. */
 export class SqlServerConnection implements Connection {
   /** Babelfish speaks TDS and T-SQL, but locks as PostgreSQL does. */
   isBabelfish = false;
   database = '';
+  serverId = '';
+  openSibling?: () => Promise<SqlServerConnection>;
   #sessionId = '';
   readonly #driver: Driver;
   readonly #link: Link;
-  /** All that a request asks of its pool. */
   readonly #lender: ConnectionPool;
 
   constructor(driver: Driver, link: Link) {
     this.#driver = driver;
     this.#link = link;
-    dropRepliesAfterClose(link);
-    const config = { stream: true, arrayRowMode: true };
-    const acquire = (_: unknown, lend: (error: null, link: Link, config: object) => void): void =>
-      lend(null, link, config);
-    this.#lender = { config, connected: true, acquire, release: () => {} } as unknown as ConnectionPool;
+    this.#lender = lenderOf(link);
   }
 
+  /** Sets the session up, and checks the server and the driver. */
   async start(lockTimeoutMs: number): Promise<void> {
     // A server's `user options` may turn the row counts off.
     const { rows } = await this.query(
-      `SET NOCOUNT OFF; SET LOCK_TIMEOUT ${lockTimeoutMs}; SELECT @@SPID, @@VERSION, DB_NAME()`,
+      `SET NOCOUNT OFF; SET LOCK_TIMEOUT ${lockTimeoutMs}; SELECT @@SPID, @@VERSION, DB_NAME(), @@SERVERNAME,
+  CAST(SERVERPROPERTY('ProductVersion') AS nvarchar(128)), ${SAMPLE_TIME}`,
     );
-    this.#sessionId = rows[0]?.[0] ?? '';
-    this.isBabelfish = rows[0]?.[1]?.includes('Babelfish') ?? false;
-    this.database = rows[0]?.[2] ?? '';
+    const [sessionId, build, database, serverName, version, sampleTime] = rows[0] ?? [];
+    requireVersion('SQL Server', version ?? '', LOWEST_VERSION);
+    checkSampleTime(sampleTime);
+    this.#sessionId = sessionId ?? '';
+    this.isBabelfish = build?.includes('Babelfish') ?? false;
+    this.database = database ?? '';
+    this.serverId = serverName ?? '';
   }
 
   /** Gives the rows of the last result. */
@@ -79,14 +83,25 @@ export class SqlServerConnection implements Connection {
 
   /** Without parameters it is a plain batch, whose settings and temporary tables outlast it. */
   run(sql: string, listener: Listener, parameters: readonly Parameter[] = []): Running {
-    const { Request, NVarChar, MAX } = this.#driver;
+    const { Request, NVarChar, MAX, valueHandler } = this.#driver;
     const request = new Request(this.#lender);
     for (const [index, value] of parameters.entries()) {
       request.input(`p${index}`, NVarChar((value?.length ?? 0) > 4000 ? MAX : 4000), value);
     }
+    let rawRow: unknown[] | undefined;
+    // The handlers are the host program's, for the whole process, and must not change what Rowline reads.
+    if (valueHandler.size > 0) {
+      request.once('recordset', () =>
+        watchRawRows(this.#link, (cells) => {
+          rawRow = cells;
+        }),
+      );
+    }
     request.on('recordset', listener.columns);
     // The driver joins the pieces of a FOR JSON or FOR XML result, and gives that row as an object.
-    request.on('row', (row: object) => listener.row(Array.isArray(row) ? row : Object.values(row)));
+    request.on('row', (row: object) =>
+      listener.row(Array.isArray(row) ? (rawRow ?? row) : Object.values(row)),
+    );
     const done = this.#call<number>((finish) => {
       let failure: unknown;
       request.on('error', (error: unknown) => {
@@ -105,19 +120,15 @@ export class SqlServerConnection implements Connection {
   async bulkLoad(statement: string, tokens: readonly Buffer[]): Promise<number> {
     await this.query(statement);
     // The driver's own row encoder rounds decimals and makes several buffers for each cell.
-    return this.#call((finish) => {
-      const load = this.#link.newBulkLoad('', (error, count) => finish(error, count ?? 0));
-      this.#link.makeRequest(load, BULK_LOAD_PACKET, tokens);
-    });
+    return this.#call((finish) => sendBulkTokens(this.#link, tokens, finish));
   }
 
-  /** The five bytes that stand for the database's collation in a column's metadata. */
   collation(): Buffer {
-    return this.#link.databaseCollation?.toBuffer() ?? Buffer.alloc(5);
+    return collationOf(this.#link);
   }
 
   traffic(): number {
-    const { socket } = this.#link;
+    const socket = socketOf(this.#link);
     return socket ? socket.bytesRead + socket.bytesWritten : 0;
   }
 
@@ -163,7 +174,8 @@ WHERE session_id = @p0 AND session_id <> @@SPID AND COALESCE(wait_type, '') <> '
       send((error, result) => {
         this.#link.off('errorMessage', collect);
         if (!error) resolve(result);
-        else if (this.#link.closed) reject(Object.assign(new Error(messageOf(error)), { code: 'ESOCKET' }));
+        else if (isClosed(this.#link))
+          reject(Object.assign(new Error(messageOf(error)), { code: 'ESOCKET' }));
         else reject(messages.length > 0 ? new ServerError(messages) : error);
       });
     });

@@ -1,7 +1,11 @@
 import { badUrl } from '../../../driver';
-import { unsupportedSecurity } from '../../../url-parts';
+import { refuseStrayAt, unsupportedSecurity } from '../../../url-parts';
+import { uriProperties } from './uri';
 
 const PREFIX = 'jdbc:sqlserver://';
+/** Prisma's URLs are those of JDBC without `jdbc:`. */
+const START = /^(?:jdbc:)?sqlserver:\/\//i;
+const URI = /^(?:mssql(?:\+\w+)?:\/\/|sqlserver:\/\/[^;]*(?:[@?/]|$))/i;
 const AUTHORITY = /^([^\\:=]*)(?:\\([^:=]*))?(?::([^=]*))?$/;
 const SYNONYMS = new Map([
   ['app', 'applicationname'],
@@ -10,6 +14,7 @@ const SYNONYMS = new Map([
   ['database', 'databasename'],
   ['domainname', 'domain'],
   ['port', 'portnumber'],
+  ['pwd', 'password'],
   ['server', 'servername'],
   ['trusted_connection', 'integratedsecurity'],
   ['uid', 'user'],
@@ -19,11 +24,19 @@ const SYNONYMS = new Map([
 /** The properties of a URL in the grammar of mssql-jdbc. Each is taken once, so that the rest can be vetted. */
 export class Properties {
   readonly #entries = new Map<string, { readonly name: string; readonly value: string }>();
+  /** As the URL gives them, in its order. */
+  readonly #names: string[] = [];
 
   constructor(url: string) {
-    if (!url.startsWith(PREFIX)) throw badUrl(`must start with ${PREFIX}`);
-    const end = indexOrEnd(url, ';', PREFIX.length);
-    const authority = url.slice(PREFIX.length, end);
+    if (URI.test(url)) for (const [name, value] of uriProperties(url)) this.#set(name, value);
+    else this.#readJdbcUrl(url);
+  }
+
+  #readJdbcUrl(url: string): void {
+    const start = START.exec(url)?.[0].length;
+    if (start === undefined) throw badUrl(`must start with ${PREFIX} or mssql://`);
+    const end = indexOrEnd(url, ';', start);
+    const authority = url.slice(start, end);
     const parts = /[@/?]/.test(authority) ? null : AUTHORITY.exec(authority);
     if (!parts) throw badUrl(`must have the form ${PREFIX}host\\instance:port;databaseName=name;user=name`);
     for (const [index, name] of ['serverName', 'instanceName', 'portNumber'].entries()) {
@@ -66,13 +79,14 @@ export class Properties {
   refuse(pattern: RegExp): void {
     for (const [key, { name, value }] of this.#entries) {
       if (pattern.test(key) && !/^(?:|false|disabled)$/i.test(value)) {
-        throw unsupportedSecurity(name);
+        throw unsupportedSecurity(name, this.#names);
       }
     }
   }
 
   #set(name: string, value: string): void {
     const key = name.toLowerCase();
+    this.#names.push(name);
     this.#entries.set(SYNONYMS.get(key) ?? key, { name, value });
   }
 
@@ -82,11 +96,16 @@ export class Properties {
     const [, name, value] = /^([^=]*)=(.*)$/s.exec(url.slice(start, end)) ?? [];
     if (name === undefined && url.slice(start, end).trim() === '') return end;
     if (!name?.trim() || value === undefined) throw malformed('is not name=value', start);
+    const isBraced = value.trimStart().startsWith('{');
+    refuseStrayAt(
+      [[name, isBraced ? '' : value]],
+      'give a login as ;user=name;password={secret}, and put a value with @ in braces',
+    );
     if (!value.includes('{')) {
       this.#set(name.trim(), value.trim());
       return end;
     }
-    if (!value.trimStart().startsWith('{')) throw malformed('has a { within its value', start);
+    if (!isBraced) throw malformed('has a { within its value', start);
     const open = url.indexOf('{', start + name.length);
     let close = url.indexOf('}', open);
     while (close >= 0 && url[close + 1] === '}') close = url.indexOf('}', close + 2);

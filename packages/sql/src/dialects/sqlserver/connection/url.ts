@@ -46,7 +46,7 @@ const BEARS_ON_SECURITY =
   /ssl|tls|crypt|cert|trust|auth|secur|secret|pass|pwd|token|keystore|keyvault|clientkey|credential|kerberos|gss|jaas|spn|realm|fips|enclave|factory/;
 
 export function parseUrl(url: string, credentials: Credentials | undefined): SqlServerUrl {
-  const properties = new Properties(url);
+  const properties = new Properties(url.trim());
   const parsed: SqlServerUrl = {
     servers: [server(properties), ...failoverPartner(properties)],
     database: properties.text('databaseName'),
@@ -103,7 +103,7 @@ function login(
     'ActiveDirectoryMSI',
   ]);
   const userName = credentials?.username ?? urlUser;
-  const password = credentials?.password ?? urlPassword ?? '';
+  const password = credentials?.password ?? urlPassword ?? process.env.SQLCMDPASSWORD ?? '';
 
   const authentication = (): ConnectionAuthentication => {
     if (token) return { type: 'azure-active-directory-access-token', options: { token } };
@@ -115,14 +115,17 @@ function login(
     if (integrated && scheme !== 'NTLM') {
       throw badUrl('has integratedSecurity, which is supported only with authenticationScheme=NTLM');
     }
-    if (!userName) throw badUrl('names no user; give credentials, or add ;user=name;password=secret');
+    const name = userName ?? process.env.SQLCMDUSER;
+    if (!name) throw badUrl('names no user; give credentials, or add ;user=name;password=secret');
     return integrated
-      ? { type: 'ntlm', options: { userName, password, domain } }
-      : { type: 'default', options: { userName, password } };
+      ? { type: 'ntlm', options: { userName: name, password, domain } }
+      : { type: 'default', options: { userName: name, password } };
   };
   return {
     authentication: authentication(),
-    secrets: [password, urlPassword, token].filter((secret): secret is string => Boolean(secret)),
+    secrets: [...new Set([password, urlPassword, token])].filter((secret): secret is string =>
+      Boolean(secret),
+    ),
   };
 }
 

@@ -8,6 +8,7 @@ import {
   SECONDS_PER_DAY,
   shortestFloat32,
 } from '@rowline/core/internal';
+import { ticksPastMillisecond } from '../connection/internals';
 
 /** A built-in type, as the catalogue and a result's metadata both give it. */
 export interface NativeType {
@@ -115,12 +116,9 @@ export function wireType({ type, udt, length, precision, scale }: WireColumn): N
 
 type Decoder = (cell: never) => Value;
 
-/** The driver keeps what a Date cannot hold in this field, in seconds. */
-type FineDate = Date & { readonly nanosecondsDelta?: number };
-
-function clockText(date: FineDate, format: (seconds: number, nanos: number) => string): string {
+function clockText(date: Date, format: (seconds: number, nanos: number) => string): string {
   const seconds = Math.floor(date.getTime() / 1000);
-  const ticks = Math.round((date.nanosecondsDelta ?? 0) * 1e7);
+  const ticks = ticksPastMillisecond(date);
   return format(seconds, (date.getTime() - seconds * 1000) * 1e6 + ticks * 100);
 }
 
@@ -138,11 +136,11 @@ export function decoder(type: ColumnType): Decoder | undefined {
     case 'date':
       return (date: Date) => formatDate(date.getTime() / 1000 / SECONDS_PER_DAY);
     case 'time':
-      return (date: FineDate) => clockText(date, formatTime);
+      return (date: Date) => clockText(date, formatTime);
     case 'timestamp':
-      return (date: FineDate) => clockText(date, formatTimestamp);
+      return (date: Date) => clockText(date, formatTimestamp);
     case 'timestamptz':
-      return (date: FineDate) => `${clockText(date, formatTimestamp)}Z`;
+      return (date: Date) => `${clockText(date, formatTimestamp)}Z`;
     default:
       return undefined;
   }
