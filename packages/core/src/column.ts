@@ -37,6 +37,17 @@ export interface DecimalType {
   readonly precision?: number;
   readonly scale?: number;
   readonly finiteOnly?: boolean;
+  /** The database reads and writes it as an amount of money, in this spelling. The cells are still plain. */
+  readonly currency?: Currency;
+}
+
+export interface Currency {
+  /** The text around an amount, with `#` for its digits: `$#` and `-$#`. */
+  readonly positive: string;
+  readonly negative: string;
+  readonly decimalSeparator: string;
+  readonly groupSeparator: string;
+  readonly groupSize: number;
 }
 
 /** Cells are numbers. A 32-bit float is the shortest decimal that names it: 0.1, not 0.10000000149. */
@@ -44,6 +55,10 @@ export interface FloatType {
   readonly kind: 'float';
   readonly bits: 32 | 64;
   readonly finiteOnly?: boolean;
+  /** It has one zero, so -0 is written as 0. */
+  readonly unsignedZero?: boolean;
+  /** As in `FLOAT(10,6)`: a cell is the decimal that the database shows, not the float that it stores for it. */
+  readonly fixedPoint?: { readonly scale: number; readonly storedBits: 32 | 64 };
 }
 
 /** Cells are strings. */
@@ -57,6 +72,7 @@ export interface TextType {
   readonly refusesNul?: boolean;
   /** The database would store the empty string as NULL. */
   readonly refusesEmpty?: boolean;
+  readonly format?: EnumFormat | SetFormat | XmlFormat;
 }
 
 /** Cells are Buffers. */
@@ -66,6 +82,7 @@ export interface BinaryType {
   /** Padded with zeros to `length`, so a shorter value would change. */
   readonly fixed?: boolean;
   readonly refusesEmpty?: boolean;
+  readonly format?: GeometryFormat | VectorFormat | HierarchyFormat;
 }
 
 /** Cells are strings of `0` and `1`. */
@@ -73,6 +90,8 @@ export interface BitsType {
   readonly kind: 'bits';
   readonly length?: number;
   readonly fixed?: boolean;
+  /** The bits are a binary number, so zeros on the left mean nothing. */
+  readonly isNumber?: boolean;
 }
 
 /**
@@ -113,8 +132,7 @@ export interface ArrayType {
 /** Cells are the database's own text form. */
 export interface OtherType {
   readonly kind: 'other';
-  /** Money, in whose text the database would take a decimal comma for grouping. */
-  readonly isAmount?: boolean;
+  readonly format?: Exclude<Format, EnumFormat | SetFormat | HierarchyFormat>;
   /** For a range or multirange, the type of its bounds. */
   readonly bound?: ColumnType;
 }
@@ -136,4 +154,95 @@ export interface SpelledType {
 export interface Column {
   readonly name: string;
   readonly type: ColumnType;
+}
+
+/**
+ * What the text or bytes of a cell stand for. The cell keeps its database's spelling, and conversion reads
+ * that spelling whenever the target has another: a MySQL point becomes a PostgreSQL one, or GeoJSON.
+ */
+export type Format =
+  | CompositeFormat
+  | EnumFormat
+  | GeometryFormat
+  | HierarchyFormat
+  | HstoreFormat
+  | IntervalFormat
+  | SetFormat
+  | VariantFormat
+  | VectorFormat
+  | XmlFormat
+  | ZonedTimeFormat;
+
+/** PostgreSQL's `(1,"a b")`. */
+export interface CompositeFormat {
+  readonly name: 'composite';
+  readonly fields: readonly Column[];
+}
+
+/** One label of a list. It is a word, and never a JSON document. */
+export interface EnumFormat {
+  readonly name: 'enum';
+}
+
+export interface GeometryFormat {
+  readonly name: 'geometry';
+  /**
+   * `mysql` is an SRID and then WKB, and `postgis` is extended WKB in hexadecimal. As a target, SQL Server's own
+   * two also get strings, which are EWKT for the server to read. The rest are PostgreSQL's built-in types.
+   */
+  readonly encoding:
+    | 'mysql'
+    | 'postgis'
+    | 'sqlserver-geometry'
+    | 'sqlserver-geography'
+    | 'point'
+    | 'lseg'
+    | 'path'
+    | 'polygon'
+    | 'box';
+  /** The column's reference system, which is given to a value that names none. */
+  readonly srid?: number;
+}
+
+/** The bytes of SQL Server's `hierarchyid`, which stand for a path such as `/1/2.5/`. */
+export interface HierarchyFormat {
+  readonly name: 'hierarchy';
+}
+
+/** `"a"=>"1", "b"=>NULL`. */
+export interface HstoreFormat {
+  readonly name: 'hstore';
+}
+
+export interface IntervalFormat {
+  readonly name: 'interval';
+  /** `1 year 2 mons -3 days +04:05:06`, or one of the SQL standard's `+03 04:05:06` and `+01-02`. */
+  readonly style: 'postgres' | 'day-to-second' | 'year-to-month';
+  /** The column would cut off anything finer. */
+  readonly smallestUnit?: 'year' | 'month' | 'day' | 'hour' | 'minute';
+}
+
+/** MySQL's `a,b`: members of a list, none of which has a comma. */
+export interface SetFormat {
+  readonly name: 'set';
+}
+
+/** A column that keeps each value's own type. Only a target: cells are a kind, a colon and text, as `integer:5`. */
+export interface VariantFormat {
+  readonly name: 'variant';
+}
+
+/** Bytes are little-endian 32-bit floats. Text is `[1,2.5]`, or if `sparse`, pgvector's `{1:1,2:2.5}/3`. */
+export interface VectorFormat {
+  readonly name: 'vector';
+  readonly sparse?: boolean;
+}
+
+export interface XmlFormat {
+  readonly name: 'xml';
+}
+
+/** A time of day with an offset: `14:02:11.5+02`. */
+export interface ZonedTimeFormat {
+  readonly name: 'zoned-time';
 }

@@ -8,7 +8,7 @@ export type * from './contracts/sink';
 export type * from './contracts/source';
 export * from './errors';
 export * from './value';
-export { type ConversionOptions, type Converter, converter } from './values/convert';
+export { type ConversionOptions, type Converter, converter } from './values/convert/convert';
 export { cellText, parseJson, recordJson } from './values/json';
 export { plainDecimal } from './values/number';
 export { fromRecords, JSON_NULL, toRecords } from './values/records';

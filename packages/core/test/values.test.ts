@@ -138,7 +138,6 @@ describe('conversion', () => {
     ],
     [kind('text'), kind('json'), '{"a": 1}', '{"a": 1}'],
     [kind('bits'), INT, '101', 5],
-    [kind('spelled', { decimalSeparator: ',' }), kind('other', { isAmount: true }), '1,50', '1.50'],
     [kind('spelled'), kind('other'), '', ''],
     [kind('binary'), kind('text'), Buffer.from('é'), 'é'],
     [DYNAMIC, kind('text'), new URL('http://a/'), 'http://a/'],

@@ -7,7 +7,7 @@ import {
   quoted,
   type SinkInput,
 } from '@rowline/core';
-import { isTemporal } from '@rowline/core/internal';
+import { isTemporal, portableType } from '@rowline/core/internal';
 import {
   displayName,
   findByName,
@@ -105,7 +105,9 @@ function columnProblems(columns: readonly Column[], target: WriteTarget, setting
       problems.push({ severity: mode === 'UPSERT' ? 'warning' : 'error', message, option: 'tableName' });
     }
     const severity =
-      source && column.name !== settings.extension?.requiredColumn && mismatch(source.type, column.type);
+      source &&
+      column.name !== settings.extension?.requiredColumn &&
+      mismatch(portableType(source.type), portableType(column.type));
     if (severity) {
       const fit = severity === 'error' ? 'cannot' : 'may not';
       const message = `the ${source.type.kind} values of ${quoted(source.name)} ${fit} fit its column, which is ${column.nativeType}`;
@@ -124,5 +126,6 @@ function mismatch(from: ColumnType, to: ColumnType): Problem['severity'] | undef
   if (['text', 'json', 'other'].includes(to.kind) || ['dynamic', 'spelled'].includes(from.kind))
     return undefined;
   if (['text', 'json', 'other'].includes(from.kind)) return 'warning';
+  if ([from.kind, to.kind].sort().join() === 'binary,bits') return 'warning';
   return family(from) === family(to) ? undefined : 'error';
 }

@@ -3,7 +3,7 @@ import type { Column, ColumnType } from '../column';
 import { badValue, messageOf } from '../errors';
 import { JsonText, type Row, type Value } from '../value';
 import { floatText, isExactNumber, isNonFiniteText } from './number';
-import { formatTimestamp } from './time-format';
+import { formatTimestamp } from './time/format';
 
 /** The deepest nesting of a value that Rowline walks. It also stops a cycle. */
 export const MAX_VALUE_DEPTH = 1000;

@@ -1,4 +1,5 @@
 import { isLosslessNumber, type LosslessNumber } from 'lossless-json';
+import type { DecimalType, FloatType } from '../column';
 import { badValue, quoted } from '../errors';
 
 /** PostgreSQL's limit on the digits before a point, the widest of any database. */
@@ -51,4 +52,25 @@ export function isExactNumber(value: unknown): value is LosslessNumber {
 export function integerCell(value: bigint): number | bigint {
   const number = Number(value);
   return Number.isSafeInteger(number) ? number : value;
+}
+
+/** Rounds plain notation to a column's scale, half away from zero, as databases do. */
+export function roundDecimal(text: string, { scale = 0 }: DecimalType): string {
+  const point = text.indexOf('.');
+  if (point < 0 || text.length - point - 1 <= scale) return text;
+  const sign = text[0] === '-' ? '-' : '';
+  const kept = BigInt(text.slice(sign.length, point) + text.slice(point + 1, point + 1 + scale));
+  const roundsUp = (text[point + 1 + scale] as string) >= '5';
+  const digits = `${roundsUp ? kept + 1n : kept}`.padStart(scale + 1, '0');
+  return scale === 0 ? sign + digits : `${sign}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
+}
+
+/** The float that a column stores for a cell, and compares by. */
+export function storedFloat(cell: number, { bits, fixedPoint }: FloatType): number {
+  if ((fixedPoint?.storedBits ?? bits) === 32) return Math.fround(cell);
+  if (!fixedPoint || Number(cell.toFixed(fixedPoint.scale)) !== cell) return cell;
+  // MySQL and MariaDB round the fraction apart and add it back, so 1.14 is stored as 1.1400000000000001.
+  const whole = Math.floor(cell);
+  const unitsInOne = Number(`1e${fixedPoint.scale}`);
+  return whole + Math.round((cell - whole) * unitsInOne) / unitsInOne;
 }

@@ -1,9 +1,9 @@
-import { cellText, type RowSet, type Value } from '@rowline/core';
+import type { RowSet, Value } from '@rowline/core';
 import type { ReadOptions, Session } from '@rowline/sql';
 import { type DerivedQuery, reference, selectFrom } from '../query/derived-query';
 import type { WatermarkQuery } from '../query/watermark-query';
 import type { PollShape } from './poll-shape';
-import { cellAt, cellFromText, lowestOf, TICKS_PER_UNIT, ticksOf } from './scale';
+import { cellAt, cellFromText, lowestOf, storedType, TICKS_PER_UNIT, ticksOf, watermarkText } from './scale';
 
 /** Watermarks as canonical text. A bound that is absent is open. */
 export interface Bounds {
@@ -60,7 +60,7 @@ export class PollQueries {
     );
     let highest: Value;
     for await (const data of this.#session.read(sql, this.#options)) highest ??= data.rows()[0]?.[0];
-    return highest === undefined ? undefined : cellText(highest, this.#shape.watermark.type);
+    return highest === undefined ? undefined : watermarkText(highest, this.#shape.watermark.type);
   }
 
   #select(
@@ -95,6 +95,6 @@ export class PollQueries {
 
   #literal(text: string): string {
     const { type } = this.#shape.watermark;
-    return this.#session.dialect.syntax.literal(cellFromText(text, type), type);
+    return this.#session.dialect.syntax.literal(cellFromText(text, type), storedType(type));
   }
 }

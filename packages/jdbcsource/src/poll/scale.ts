@@ -12,6 +12,7 @@ import {
   isTemporal,
   parseTimestamp,
   SECONDS_PER_DAY,
+  stableText,
 } from '@rowline/core/internal';
 
 /** Numbers and times are measured in billionths of their unit: of 1, or of a second. */
@@ -56,6 +57,18 @@ export function cellAt(ticks: bigint, type: ColumnType): Value {
     if (isRowlineError(error, 'row')) return undefined;
     throw error;
   }
+}
+
+/** A watermark as checkpoints hold it. A float is the one that the database stores, and compares by. */
+export function watermarkText(cell: Value, type: ColumnType): string {
+  return type.kind === 'float' ? stableText(cell, type) : cellText(cell, type);
+}
+
+/** The type of what `watermarkText` names. */
+export function storedType(type: ColumnType): ColumnType {
+  return type.kind === 'float' && type.fixedPoint
+    ? { kind: 'float', bits: type.fixedPoint.storedBits }
+    : type;
 }
 
 /** Reads back what `cellText` wrote. */

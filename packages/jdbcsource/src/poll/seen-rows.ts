@@ -1,4 +1,5 @@
-import { type Column, cellText, type Row } from '@rowline/core';
+import type { Column, Row } from '@rowline/core';
+import { stableText } from '@rowline/core/internal';
 
 /** Up to this many rows are remembered one by one, at twelve bytes each. Beyond it, only their sum is. */
 export const MOST_EXACT_ROWS = 10_000;
@@ -114,7 +115,7 @@ export function fingerprinter(columns: readonly Column[], identity: RowIdentity)
       const cell = row[index];
       if (cell === null) continue;
       const { type, seeds, identifies } = plan[index] as (typeof plan)[number];
-      const [low, high] = hash(cellText(cell, type), seeds);
+      const [low, high] = hash(stableText(cell, type), seeds);
       content = (content + (low ^ high)) | 0;
       if (!identifies) continue;
       first = (first + low) | 0;

@@ -2,7 +2,7 @@ import { type ColumnType, cellText, type Row, type RowSet } from '@rowline/core'
 import type { PollShape } from './poll-shape';
 import type { Window } from './progress';
 import { remember } from './recheck';
-import { cellAt, ticksOf } from './scale';
+import { cellAt, ticksOf, watermarkText } from './scale';
 import { SeenRows } from './seen-rows';
 
 let collator: Intl.Collator | undefined;
@@ -78,7 +78,7 @@ export class WindowMover {
   #watermarkIn({ columns }: RowSet): (row: Row) => string {
     const { name, type } = this.#shape.watermark;
     const index = columns.findIndex((column) => column.name === name);
-    return (row) => cellText(row[index], type);
+    return (row) => watermarkText(row[index], type);
   }
 
   #isInLookback(watermark: string): boolean {

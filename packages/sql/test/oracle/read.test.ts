@@ -239,7 +239,9 @@ describe('small statements', () => {
     expect(await transactions.rollbackToSavepoint(connection)).toBe(true);
     server.on(/ROLLBACK TO/, serverError("ORA-01086: savepoint 'ROWLINE_ROWS' never established"));
     expect(await transactions.rollbackToSavepoint(connection)).toBe(false);
-    expect(server.calls.slice(before).map(({ autoCommit }) => autoCommit)).toEqual(Array(4).fill(false));
+    expect(server.calls.slice(before).map(({ autoCommit }) => autoCommit)).toEqual(Array(5).fill(false));
+    // A deferred constraint must fail on its row, and not at COMMIT.
+    expect(server.calls[before].sql).toBe('SET CONSTRAINTS ALL IMMEDIATE');
     await transactions.commit(connection);
     await connection.query('DELETE FROM c');
     expect(server.calls.slice(-2)).toMatchObject([{ sql: 'COMMIT' }, { autoCommit: true }]);

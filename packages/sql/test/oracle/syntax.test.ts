@@ -30,12 +30,13 @@ async function refused(statements) {
 }
 
 describe.skipIf(!hasIndependentParser)('an independent parser', () => {
-  it('accepts every statement but three, whose grammar it lacks', async () => {
+  it('accepts every statement but four, whose grammar it lacks', async () => {
     const broken = 'MERGE INTO t USING (SELECT :1 AS c0 FROM DUAL) s ON (t.a = ) WHEN MATCHED THEN';
     expect(await refused([...(await dialectStatements()), broken])).toEqual([
       expect.stringMatching(/^BEGIN EXECUTE IMMEDIATE 'ALTER SESSION/),
       expect.stringMatching(/^ALTER TABLE .* \(START WITH LIMIT VALUE\)\)$/),
       expect.stringMatching(/^DECLARE.*WAIT_ON_PENDING_DML/s),
+      'SET CONSTRAINTS ALL IMMEDIATE',
       expect.stringContaining('(t.a = )'),
     ]);
   });
@@ -50,7 +51,9 @@ describe.skipIf(!hasIndependentParser)('an independent parser', () => {
       expect.stringContaining('"ID":2'),
     );
     expect(sent('INSERT INTO "APP"."COPY"')).toHaveLength(2);
-    const statements = calls.map(({ sql }) => sql).filter((sql) => !/^(BEGIN|DECLARE)/.test(sql));
+    const statements = calls
+      .map(({ sql }) => sql)
+      .filter((sql) => !/^(BEGIN|DECLARE|SET CONSTRAINTS)/.test(sql));
     expect(await refused(statements)).toEqual([]);
   });
 });

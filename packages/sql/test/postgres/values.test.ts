@@ -71,15 +71,18 @@ const TEXTS = {
 describe.skipIf(!hasServer('postgres'))('PostgreSQL values', () => {
   let db;
   let login;
+  let version;
   beforeAll(async () => {
     db = await createTestDatabase('postgres');
     login = { jdbcUrl: db.jdbcUrl, credentials: db.credentials };
+    version = Math.floor((await db.rows('SHOW server_version_num'))[0][0] / 10_000);
     await db.query(`CREATE TYPE mood AS ENUM ('ok', 'not so'); CREATE DOMAIN positive AS numeric(6,2) CHECK (VALUE > 0);
       CREATE TYPE pair AS (n int, s text); ALTER DATABASE ${db.database} SET DateStyle = 'SQL, DMY';
       ALTER DATABASE ${db.database} SET TimeZone = 'Asia/Kathmandu'; ALTER DATABASE ${db.database} SET IntervalStyle = sql_standard`);
   });
   afterAll(() => db.drop());
 
+  const skipIfLacking = (type, context) => context.skip(version < 14 && type.endsWith('multirange'));
   const differences = (a, b) =>
     db.rows(
       `SELECT id, a.v::text, b.v::text FROM ${a} a FULL JOIN ${b} b USING (id) WHERE a.v::text IS DISTINCT FROM b.v::text OR a.id IS NULL OR b.id IS NULL`,
@@ -91,10 +94,16 @@ describe.skipIf(!hasServer('postgres'))('PostgreSQL values', () => {
     );
   }
 
-  test.each(Object.keys(TEXTS).map((type, index) => [type, `t${index}`]))(
+  test.for(Object.keys(TEXTS).map((type, index) => [type, `t${index}`]))(
     '%s is the same passed through or decoded, copied or upserted',
-    async (type, table) => {
-      await fill(table, type, TEXTS[type]);
+    async ([type, table], context) => {
+      skipIfLacking(type, context);
+      const hasInfinity = type !== 'numeric' || version >= 14;
+      await fill(
+        table,
+        type,
+        TEXTS[type].filter((text) => hasInfinity || !text.endsWith('Infinity')),
+      );
       await db.query(`CREATE TABLE ${table}_to (LIKE ${table} INCLUDING ALL)`);
       const source = jdbcSource({ ...login, query: `SELECT * FROM ${table}` });
       for await (const data of source.rowSets()) {
@@ -162,15 +171,58 @@ describe.skipIf(!hasServer('postgres'))('PostgreSQL values', () => {
     expect(await db.rows(`SELECT v = '${meant}' FROM ${table}`)).toEqual([['t']]);
   });
 
-  test.each([
+  test.for([
     ['date[]', '{03/04/2026}', /"03\/04\/2026"/],
     ['date[]', '{2026-03-04 10:00}', /has a time of day/],
     ['timestamp[]', '[0:0]={tomorrow}', /"tomorrow" is not/],
     ['daterange', '[03/04/2026,)', /"03\/04\/2026"/],
     ['tstzmultirange', '{[2026-01-01,"03/04/2026 10:00")}', /"03\/04\/2026 10:00"/],
     ['daterange[]', '{"[03/04/2026,)"}', /"03\/04\/2026"/],
-  ])('the server is not left to guess at the %s %s', async (type, given, reason) => {
+  ])('the server is not left to guess at the %s %s', async ([type, given, reason], context) => {
+    skipIfLacking(type, context);
     await expect(writeLiteral(type, given)).rejects.toThrow(reason);
+  });
+
+  test('an infinite numeric is written, or before PostgreSQL 14 is a bad row', async () => {
+    await db.query('CREATE TABLE endless (id int PRIMARY KEY, v numeric)');
+    const rejected = version < 14 ? 1 : 0;
+    for (const writeMode of ['INSERT', 'UPSERT']) {
+      const sink = jdbcSink({
+        ...login,
+        tableName: 'endless',
+        writeMode,
+        onRowError: 'REJECT_ROW',
+        onReject() {},
+      });
+      const records = ['1', 'Infinity', 'NaN'].map((v, id) => ({ id, v }));
+      expect(await sink.write(records).finally(() => sink.close())).toMatchObject({
+        written: 3 - rejected,
+        rejected,
+      });
+    }
+  });
+
+  test.for([
+    ['UPSERT', 'c'],
+    ['INSERT_IGNORE', 'a'],
+  ])('%s matches a key WITHOUT OVERLAPS, and an overlap is a bad row', async ([writeMode, kept], context) => {
+    if (version < 18) context.skip('needs PostgreSQL 18');
+    const tableName = `stays_${writeMode.toLowerCase()}`;
+    await db.query(`CREATE EXTENSION IF NOT EXISTS btree_gist;
+      CREATE TABLE ${tableName} (room int, nights int4range, guest text, PRIMARY KEY (room, nights WITHOUT OVERLAPS))`);
+    const options = {
+      writeMode,
+      upsertKeyColumns: ['room', 'nights'],
+      onRowError: 'REJECT_ROW',
+      onReject() {},
+    };
+    const sink = jdbcSink({ ...login, tableName, ...options });
+    const stay = (nights, guest) => ({ room: 1, nights, guest });
+    await sink.write([stay('[1,3)', 'a'), stay('[1,3)', 'b')]);
+    const result = await sink.write([stay('[1,3)', 'c'), stay('[2,4)', 'd'), stay('[3,5)', 'e')]);
+    await sink.close();
+    expect(result.rejected).toBe(1);
+    expect(await db.rows(`SELECT guest FROM ${tableName} ORDER BY nights`)).toEqual([[kept], ['e']]);
   });
 
   test('bytes do not pass through into a column whose type has changed', async () => {

@@ -1,7 +1,8 @@
+import { roundDecimal } from '@rowline/core/internal';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { columnType } from '../../src/dialects/sqlserver/schema/types';
-import { bulkTokens, carrier, encodeRows, roundDecimal } from '../../src/dialects/sqlserver/write/bulk';
+import { bulkTokens, bulkType, encodeRows } from '../../src/dialects/sqlserver/write/bulk';
 import { startScriptedServer } from './scripted-server';
 import { connect, readAll } from './session';
 import { COLLATION, parseRows, result } from './tds';
@@ -39,7 +40,7 @@ describe("what SQL Server is sent, read by the driver's parser", () => {
         part.map((cell) => [cell]),
       ),
     );
-    const { rows } = await parseRows(bulkTokens([['c0', carrier(column)]], chunks, COLLATION));
+    const { rows } = await parseRows(bulkTokens([['c0', bulkType(column)]], chunks, COLLATION));
     const hex = (cell) => (Buffer.isBuffer(cell) ? cell.toString('hex') : cell);
     expect(rows.map((row) => row.map(hex))).toEqual(
       cells.map((cell, n) => [n, cell === null ? null : hex(parsed(cell))]),

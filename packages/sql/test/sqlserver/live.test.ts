@@ -1,3 +1,4 @@
+import { LosslessNumber } from '@rowline/core';
 import { jdbcSink } from '@rowline/jdbcsink';
 import { jdbcSource } from '@rowline/jdbcsource';
 import { pipe } from '@rowline/runner';
@@ -62,6 +63,77 @@ describe.skipIf(!hasServer('sqlserver'))('what is particular to SQL Server', () 
       ['ab', kept],
       ['c', '2'],
     ]);
+  });
+
+  it.each([
+    ['UPSERT', ['a', 'a ', 'b']],
+    ['INSERT_IGNORE', ['a', 'a ', 'b']],
+    ['UPSERT', ['AQ==', 'AQA=', 'Ag=='].map((text) => Buffer.from(text, 'base64'))],
+  ])('does not merge keys that differ only in padding, in %s of %j', async (writeMode, keys) => {
+    const table = `padded_${writeMode}_${typeof keys[0]}`;
+    const options = { writeMode, upsertKeyColumns: 'k', createTable: true, onRowError: 'REJECT_ROW' };
+    const result = await write(
+      table,
+      options,
+      keys.map((k, v) => ({ k, v: `${v}` })),
+    );
+    const stored = (await db.rows(`SELECT v FROM ${table} ORDER BY v`)).flat();
+    expect([stored, result.rejected]).toEqual([['0', '2'], 1]);
+  });
+
+  it('writes XML that declares an encoding', async () => {
+    await db.query('CREATE TABLE documents (v xml)');
+    await write('documents', {}, [{ v: '<?xml version="1.0" encoding="UTF-8"?><a>é語</a>' }]);
+    expect(await readAll(await connect(db), 'SELECT v FROM documents')).toEqual([['<a>é語</a>']]);
+  });
+
+  it('reads each value of a sql_variant as its own type', async () => {
+    const values = [
+      ['CAST(1 AS bit)', true],
+      ['CAST(9007199254740993 AS bigint)', 9007199254740993n],
+      ['CAST(0.12345678901234567891 AS decimal(38,20))', new LosslessNumber('0.12345678901234567891')],
+      ['CAST(-0.0001 AS money)', new LosslessNumber('-0.0001')],
+      ['CAST(0.30000000000000004 AS float)', 0.1 + 0.2],
+      ['CAST(0.5 AS real)', 0.5],
+      ['CAST(0x00ff AS varbinary(2))', Buffer.from([0, 255])],
+      ["CAST('2026-01-02' AS date)", '2026-01-02'],
+      ["CAST('2026-01-02T03:04:05.997' AS datetime)", '2026-01-02T03:04:05.997'],
+      ["CAST('2026-01-02 03:04:05.123456 +02:00' AS datetimeoffset)", '2026-01-02T01:04:05.123456Z'],
+      ["CAST(N'1:語' AS nvarchar(9))", '1:語'],
+      ['NULL', null],
+    ];
+    await db.query('CREATE TABLE variants (id int, v sql_variant)');
+    for (const [id, [sql]] of values.entries()) await db.query(`INSERT INTO variants VALUES (${id}, ${sql})`);
+    const rows = await readAll(await connect(db), 'SELECT v FROM variants ORDER BY id');
+    expect(rows).toEqual(values.map(([, cell]) => [cell]));
+  });
+
+  it('gives a sql_variant the type of each value', async () => {
+    await db.query('CREATE TABLE typed (id int, v sql_variant)');
+    const values = [true, 5, new LosslessNumber('1.50'), 0.1, 'a:5', null];
+    if (!isBabelfish) values.push(Buffer.from([1, 0]));
+    await write(
+      'typed',
+      {},
+      values.map((v, id) => ({ id, v })),
+    );
+    const rows = await readAll(await connect(db), 'SELECT v FROM typed ORDER BY id');
+    expect(rows).toEqual(values.map((cell) => [cell]));
+  });
+
+  it.skipIf(isBabelfish)('reads and writes the meaning of its CLR types', async () => {
+    await db.query(
+      'CREATE TABLE places (node hierarchyid, place geography); CREATE TABLE texts (node nvarchar(99), place nvarchar(99))',
+    );
+    await write('places', {}, [{ node: '/1/-2.18/', place: { type: 'Point', coordinates: [139.5, 35.5] } }]);
+    expect(await db.rows('SELECT node.ToString() AS n, place.Lat AS y FROM places')).toEqual([
+      ['/1/-2.18/', '35.5'],
+    ]);
+    await pipe(
+      jdbcSource({ ...login, query: 'SELECT * FROM places' }),
+      jdbcSink({ ...login, tableName: 'texts' }),
+    );
+    expect(await db.rows('SELECT * FROM texts')).toEqual([['/1/-2.18/', 'SRID=4326;POINT(139.5 35.5)']]);
   });
 
   it('keeps the good rows when a bad one ends the transaction', async () => {

@@ -23,6 +23,7 @@ const TABLES = {
     column('amount', 'decimal', { precision: 38, scale: 20 }),
     column('at', 'datetime'),
     column('doc', 'xml'),
+    column('extra', 'sql_variant'),
     column('version', 'timestamp'),
     column('serial', 'bigint', { sequence: '(NEXT VALUE FOR [dbo].[numbers])' }),
   ],
@@ -194,7 +195,15 @@ describe.skipIf(!hasIndependentParser)('sqlfluff', () => {
     });
     await pipe(following, jdbcSink({ ...target, onRowError: 'REJECT_ROW' }), { once: true });
     await pipe(jdbcSource({ jdbcUrl, query, partitionColumn: 'id', partitions: 2 }), jdbcSink(target));
-    const record = { id: 1, code: 'é', amount: '1.5', at: '2026-01-01T00:00:00', doc: '<a/>', serial: 7 };
+    const record = {
+      id: 1,
+      code: 'é',
+      amount: '1.5',
+      at: '2026-01-01T00:00:00',
+      doc: '<a/>',
+      extra: 1,
+      serial: 7,
+    };
     const writes = [
       [{ writeMode: 'UPSERT', upsertKeyColumns: 'code' }, [record, { ...record, code: 'É' }, { code: 'k' }]],
       [{ writeMode: 'INSERT_IGNORE' }, [record, { ...record, id: 2, code: 'b' }]],

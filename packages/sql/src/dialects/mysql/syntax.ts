@@ -1,5 +1,5 @@
 import type { ColumnType, Value } from '@rowline/core';
-import { floatText } from '@rowline/core/internal';
+import { floatText, portableType, storedFloat } from '@rowline/core/internal';
 import type { Syntax } from '../../dialect';
 
 const SESSION_ZONE = "'+00:00', @@session.time_zone)";
@@ -39,7 +39,7 @@ function literal(value: Value, type: ColumnType): string {
       return /^-?\d+(?:\.\d+)?$/.test(`${value}`) ? `${value}` : textLiteral(`${value}`);
     case 'float': {
       // A FLOAT is widened before it is compared, and only an exponent makes a literal a DOUBLE.
-      const text = floatText(type.bits === 32 ? Math.fround(value as number) : (value as number));
+      const text = floatText(storedFloat(value as number, type));
       return text.includes('e') ? text : `${text}e0`;
     }
     case 'binary':
@@ -65,7 +65,10 @@ function textName(length: number | undefined, key: boolean): string {
   return `${name} CHARACTER SET utf8mb4`;
 }
 
-function typeName(type: ColumnType, key: boolean): string {
+function typeName(source: ColumnType, key: boolean): string {
+  const format = source.kind === 'binary' ? source.format : undefined;
+  if (format?.name === 'geometry' && format.encoding === 'mysql' && !key) return 'GEOMETRY';
+  const type = portableType(source);
   switch (type.kind) {
     case 'boolean':
       return 'BOOLEAN';

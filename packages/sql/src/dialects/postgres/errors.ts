@@ -20,13 +20,16 @@ export function classify(error: unknown): Fault {
       message: text,
     };
   }
-  const message = [text, detail && `(${detail})`, hint].filter(Boolean).join(' ');
+  // To PostgreSQL 13, the binary form of an infinite numeric is malformed data.
+  const isInfiniteNumeric = code === '22P03' && routine === 'numeric_recv';
+  const cause = isInfiniteNumeric ? 'before PostgreSQL 14, a numeric cannot hold Infinity' : text;
+  const message = [cause, detail && `(${detail})`, hint].filter(Boolean).join(' ');
   // PgBouncer reports all of its own troubles as 08P01, with no routine.
   const poolerIsDown =
     code === '08P01' && !routine && !/auth|password|no such|unsupported|not allowed|SSL/i.test(text);
   if (TRANSIENT.test(code) || poolerIsDown) return { kind: 'transient', message, code };
   const refusedByPolicy = code === '42501' && routine === 'ExecWithCheckOptions';
-  if (!ROW.test(code) && !refusedByPolicy) return { kind: 'fatal', message, code };
+  if (!ROW.test(code) && !refusedByPolicy && !isInfiniteNumeric) return { kind: 'fatal', message, code };
   const [, line, copyColumn] = /^COPY .*?, line (\d+)(?:, column (.*?)(?:: "|$))?/m.exec(where ?? '') ?? [];
   const keyColumn = /^Key \((.*?)\)=/.exec(detail ?? '')?.[1];
   return {

@@ -1,6 +1,7 @@
-import { type ColumnType, quoted, RowlineError } from '@rowline/core';
+import { type ColumnType, type OtherType, quoted, RowlineError } from '@rowline/core';
+import { portableType, postgresText } from '@rowline/core/internal';
 import type { Syntax } from '../../dialect';
-import { textForm } from './values/text-form';
+import { type BuiltInOther, isMoney } from './schema/other-types';
 
 /** An E string means the same whatever `standard_conforming_strings` says. */
 export function quoteText(text: string): string {
@@ -10,7 +11,16 @@ export function quoteText(text: string): string {
 const MOST_NAME_BYTES = 63;
 const MOST_VARCHAR_LENGTH = 10_485_760;
 
-function typeName(type: ColumnType): string {
+function otherName(type: OtherType, key: boolean): string {
+  const format = type.format?.name;
+  if (format === 'interval') return 'interval';
+  // These have no equality that a primary key could use.
+  if (key && (format === 'geometry' || format === 'xml')) return 'text';
+  return (type as Partial<BuiltInOther>).postgresName ?? 'text';
+}
+
+function typeName(source: ColumnType, key = false): string {
+  const type = portableType(source);
   switch (type.kind) {
     case 'boolean':
     case 'date':
@@ -46,6 +56,8 @@ function typeName(type: ColumnType): string {
       return type.verbatim ? 'json' : 'jsonb';
     case 'array':
       return `${typeName(type.element)}[]`;
+    case 'other':
+      return otherName(type, key);
     default:
       return 'text';
   }
@@ -65,12 +77,14 @@ export const syntax: Syntax = {
   },
   parameter: (index) => `$${index + 1}`,
   typeName,
+  // Checkpoints depend on the order of rows that share a watermark, in which money has no part.
+  isSortable: (type) => !isMoney(type),
   limit: (select, rows) => `${select} LIMIT ${rows}`,
 
   literal(value, type) {
-    const text = quoteText(textForm(value, type));
-    // Left without a type, text takes that of the column it meets: an enum, citext or char(n).
-    if (type.kind === 'text' || type.kind === 'other') return text;
+    const text = quoteText(postgresText(value, type));
+    // Left without a type, text takes that of the column it meets: an enum, citext, char(n) or money.
+    if (type.kind === 'text' || type.kind === 'other' || isMoney(type)) return text;
     // No precision, which would round the value.
     const unbounded = 'precision' in type ? { kind: type.kind } : type;
     return `${text}::${typeName(unbounded)}`;
@@ -80,7 +94,7 @@ export const syntax: Syntax = {
     // Hashed, because ids that step by a multiple of the count would all share a bucket.
     if (type.kind === 'integer') return `(hashint8(${expression}) & 2147483647) % ${count}`;
     let text = `lower(${expression}::text)`;
-    if (type.kind === 'decimal') text = `trim_scale(${expression})::text`;
+    if (type.kind === 'decimal' && !isMoney(type)) text = `trim_scale(${expression})::text`;
     if (type.kind === 'float') text = `encode(float8send(${expression} + 0), 'hex')`;
     // The text of a timestamp depends on the session's zone.
     if (type.kind === 'timestamptz') text = `encode(timestamptz_send(${expression}), 'hex')`;

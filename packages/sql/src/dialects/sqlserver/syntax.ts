@@ -1,5 +1,5 @@
 import { type ColumnType, cellText, type DecimalType, type Value } from '@rowline/core';
-import { isNonFiniteText } from '@rowline/core/internal';
+import { isNonFiniteText, portableType } from '@rowline/core/internal';
 import type { Lexicon, Syntax } from '../../dialect';
 import { isWord, textOf, tokenize } from '../../query/tokenize';
 import { isAscii, MAX_BYTES } from './schema/types';
@@ -55,7 +55,17 @@ function literal(value: Value, type: ColumnType): string {
   return textLiteral(cellText(value, type));
 }
 
-function typeName(type: ColumnType, key: boolean): string {
+/** The built-in CLR type of a column that came from SQL Server. */
+function clrTypeName(type: ColumnType): string | undefined {
+  const format = type.kind === 'binary' ? type.format : undefined;
+  if (format?.name === 'hierarchy') return 'hierarchyid';
+  return format?.name === 'geometry' ? /^sqlserver-(\w+)$/.exec(format.encoding)?.[1] : undefined;
+}
+
+function typeName(source: ColumnType, key: boolean): string {
+  const clrName = clrTypeName(source);
+  if (clrName) return clrName;
+  const type = portableType(source);
   const sized = (name: string, unitBytes: number, units = Number.POSITIVE_INFINITY): string => {
     const size = Math.max(1, key ? Math.min(units, KEY_BYTES / unitBytes) : units);
     return `${name}(${size * unitBytes > MAX_BYTES ? 'max' : size})`;

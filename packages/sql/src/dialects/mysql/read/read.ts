@@ -4,33 +4,22 @@ import { queryWrites } from '../../../driver';
 import type { MysqlConnection } from '../connection/connection';
 import { executeForPackets, type Packet } from '../connection/internals';
 import { errorNumber, READ_ONLY_TRANSACTION } from '../errors';
-import { type Field, resultType, WIRE } from '../schema/types';
+import { type Field, WIRE } from '../schema/types';
 import { hasInstantLiteral } from '../syntax';
 import { type PacketRows, packetRows } from '../values/decode';
+import { findVectors, resultColumns } from './columns';
 
 /** The socket is paused while this many row sets wait to be taken. */
 const MOST_WAITING = 2;
 /** How long the rows of a slow query wait for a full row set. */
 const TRICKLE_MS = 500;
-/** Behind one, the server pairs the name of one table with that of another's column. */
-const DERIVED_TABLE = /\b(?:from|join|as|lateral)\s*\([\s(]*(?:select|with)\b/i;
-
-function resultColumns(fields: readonly Field[], sql: string): ResultColumn[] {
-  const namesOrigins = !DERIVED_TABLE.test(sql);
-  return fields.map((field) => {
-    const { name, schema, orgTable, orgName } = field;
-    const isPlain = namesOrigins && schema && orgTable && orgName;
-    const origin = isPlain ? { table: { schema, name: orgTable }, column: orgName } : undefined;
-    return { name, type: resultType(field), origin };
-  });
-}
 
 function hasInstants(fields: readonly Field[]): boolean {
   return fields.some((field) => field.columnType === WIRE.timestamp);
 }
 
 /** Gathers packets into row sets. Neighbours in one socket buffer are copied together. */
-class Gatherer {
+class RowSetBuilder {
   readonly ready: RowSet[] = [];
   readonly #batchRows: number;
   #wrap: PacketRows | undefined;
@@ -79,19 +68,20 @@ class Gatherer {
 async function describe(connection: MysqlConnection, sql: string): Promise<ResultColumn[]> {
   const statement = await connection.prepare(sql);
   statement.close();
-  return resultColumns(statement.columns, sql);
+  return resultColumns(statement.columns, sql, await findVectors(connection, statement.columns));
 }
 
 async function* read(connection: MysqlConnection, sql: string, options: ReadOptions): AsyncGenerator<RowSet> {
   const { driver, zone } = connection;
   const statement = await connection.prepare(sql);
+  const vectors = await findVectors(connection, statement.columns);
   // A procedure's columns are not known until it runs.
   const mayHaveInstants = statement.columns.length === 0 || hasInstants(statement.columns);
   if (mayHaveInstants || hasInstantLiteral(sql) || zone.offset !== undefined) await zone.pin();
 
   // A read may be run again, and its rows may never be written, so it must change nothing.
   await connection.query('START TRANSACTION READ ONLY');
-  const gatherer = new Gatherer(options.batchRows);
+  const builder = new RowSetBuilder(options.batchRows);
   let wake = (): void => {};
   let failure: unknown;
   let ended = false;
@@ -100,15 +90,15 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
       if (zone.offset === undefined && hasInstants(fields)) {
         throw new RowlineError('transient', 'COLUMNS_CHANGED', "the query's columns changed as it started");
       }
-      gatherer.begin(packetRows(fields, resultColumns(fields, sql), zone.offset ?? 0));
+      builder.begin(packetRows(fields, resultColumns(fields, sql, vectors), zone.offset ?? 0));
       return (packet) => {
-        if (!gatherer.add(packet)) return;
-        if (gatherer.ready.length >= MOST_WAITING) driver.pause();
+        if (!builder.add(packet)) return;
+        if (builder.ready.length >= MOST_WAITING) driver.pause();
         wake();
       };
     },
     end(error) {
-      gatherer.flush();
+      builder.flush();
       failure = error;
       ended = true;
       wake();
@@ -117,7 +107,7 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
 
   async function waitForRows(): Promise<void> {
     const timer = setTimeout(() => {
-      gatherer.flush();
+      builder.flush();
       wake();
     }, TRICKLE_MS);
     await connection
@@ -134,7 +124,7 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
         statement.close();
         throw errorNumber(failure) === READ_ONLY_TRANSACTION ? queryWrites() : failure;
       }
-      const rows = gatherer.ready.shift();
+      const rows = builder.ready.shift();
       if (rows) yield rows;
       else if (ended) break;
       else await waitForRows();

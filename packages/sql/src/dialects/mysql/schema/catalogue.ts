@@ -96,13 +96,13 @@ async function readColumns(
   lookup: Lookup,
   definition: string,
 ): Promise<{ columns: MysqlColumn[]; rights: string }> {
+  const { isMariadb } = connection.server;
   const rows = await lookup(
     `SELECT PRIVILEGES, COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, IS_NULLABLE, COLUMN_DEFAULT, EXTRA, CHARACTER_SET_NAME,
        COLLATION_NAME, CHARACTER_MAXIMUM_LENGTH, CHARACTER_OCTET_LENGTH, NUMERIC_PRECISION, NUMERIC_SCALE,
-       DATETIME_PRECISION
+       DATETIME_PRECISION, ${isMariadb ? 'NULL' : 'SRS_ID'}
      FROM information_schema.COLUMNS WHERE ${OF_TABLE} ORDER BY ORDINAL_POSITION`,
   );
-  const { isMariadb, modes } = connection.server;
   // MariaDB's JSON is LONGTEXT with a check.
   const isJson = (name: string): boolean => definition.includes(`CHECK (json_valid(${quote(name)}))`);
 
@@ -119,15 +119,25 @@ async function readColumns(
       collation,
       ...sizes
     ] = row.map((cell) => cell ?? undefined);
-    const [characters = 0, bytes = 0, digits = 0, scale = 0, timePrecision = 0] = sizes.map((size) =>
-      Number(size ?? 0),
+    const [characters = 0, bytes = 0, digits = 0, scale = 0, timePrecision = 0, srid = 0] = sizes.map(
+      (size) => Number(size ?? 0),
     );
     const dataType = declared === 'longtext' && isJson(name) ? 'json' : declared;
     const isIdentity = extra.includes('auto_increment');
-    const declaration = { dataType, columnType, charset, characters, bytes, digits, scale, timePrecision };
+    const declaration = {
+      dataType,
+      columnType,
+      charset,
+      characters,
+      bytes,
+      digits,
+      scale,
+      timePrecision,
+      srid,
+    };
     return {
       name,
-      type: declaredType(declaration, !modes.includes('NO_ZERO_DATE')),
+      type: declaredType(declaration, connection.server),
       nativeType: dataType === 'json' ? dataType : columnType,
       dataType,
       charset,

@@ -18,17 +18,25 @@ export const WIRE = {
   dateTime: 12,
   year: 13,
   bit: 16,
+  vector: 242,
   json: 245,
   blob: 252,
   varString: 253,
   string: 254,
+  geometry: 255,
 } as const;
 
 const BINARY_CHARSET = 63;
 const UNSIGNED_FLAG = 32;
 export const ZEROFILL_FLAG = 64;
 export const BINARY_FLAG = 128;
+const ENUM_FLAG = 256;
+const SET_FLAG = 2048;
 const BYTES_PER_CHARACTER = 4;
+/** A float with no declared scale has this or more. */
+const FLOATING_SCALE = 31;
+
+export const VECTOR: ColumnType = { kind: 'binary', format: { name: 'vector' } };
 
 const WIRE_INTEGER_BITS: Record<number, number> = {
   [WIRE.tiny]: 8,
@@ -64,7 +72,11 @@ export function resultType(field: Field): ColumnType {
     }
     case WIRE.float:
     case WIRE.double:
-      return { kind: 'float', bits: columnType === WIRE.float ? 32 : 64, finiteOnly: true };
+      return floatType(field);
+    case WIRE.geometry:
+      return geometryType();
+    case WIRE.vector:
+      return VECTOR;
     case WIRE.date:
       return { kind: 'date', range: 'lenient' };
     case WIRE.time:
@@ -74,7 +86,7 @@ export function resultType(field: Field): ColumnType {
     case WIRE.timestamp:
       return { kind: 'timestamptz', precision, range: 'lenient' };
     case WIRE.bit:
-      return { kind: 'bits', length: columnLength, fixed: true };
+      return { kind: 'bits', length: columnLength, fixed: true, isNumber: true };
     case WIRE.null:
       return { kind: 'text' };
   }
@@ -83,7 +95,24 @@ export function resultType(field: Field): ColumnType {
     (columnType === WIRE.varString || columnType === WIRE.string) && field.orgTable && columnLength > 0;
   if (field.characterSet === BINARY_CHARSET)
     return { kind: 'binary', length: isSized ? columnLength : undefined };
-  return { kind: 'text', length: isSized ? Math.ceil(columnLength / BYTES_PER_CHARACTER) : undefined };
+  const length = isSized ? Math.ceil(columnLength / BYTES_PER_CHARACTER) : undefined;
+  if (field.flags & SET_FLAG) return { kind: 'text', length, format: { name: 'set' } };
+  return field.flags & ENUM_FLAG
+    ? { kind: 'text', length, format: { name: 'enum' } }
+    : { kind: 'text', length };
+}
+
+/** FLOAT(10,6) shows 126.752251 for a float whose shortest name is 126.75225. It takes a double to hold that. */
+function floatType({ columnType, decimals, orgTable }: Field): ColumnType {
+  const bits = columnType === WIRE.float ? 32 : 64;
+  // The scale of an expression of doubles only says how to print it: its value is not rounded.
+  const isFixedPoint = decimals < FLOATING_SCALE && (bits === 32 || Boolean(orgTable));
+  if (!isFixedPoint) return { kind: 'float', bits, finiteOnly: true };
+  return { kind: 'float', bits: 64, finiteOnly: true, fixedPoint: { scale: decimals, storedBits: bits } };
+}
+
+function geometryType(srid?: number): ColumnType {
+  return { kind: 'binary', format: { name: 'geometry', encoding: 'mysql', ...(srid && { srid }) } };
 }
 
 const INTEGER_BITS = new Map(
@@ -100,21 +129,32 @@ export interface Declaration {
   readonly digits: number;
   readonly scale: number;
   readonly timePrecision: number;
+  readonly srid: number;
 }
 
-export function declaredType(column: Declaration, takesZeroDates: boolean): ColumnType {
+interface ServerTraits {
+  readonly isMariadb: boolean;
+  readonly modes: readonly string[];
+}
+
+export function declaredType(column: Declaration, { isMariadb, modes }: ServerTraits): ColumnType {
   const { dataType, timePrecision: precision } = column;
   const bits = INTEGER_BITS.get(dataType);
   if (bits) return { kind: 'integer', bits, unsigned: column.columnType.includes('unsigned') };
-  const range = takesZeroDates ? 'lenient' : undefined;
+  const range = modes.includes('NO_ZERO_DATE') ? undefined : 'lenient';
   switch (dataType) {
     case 'decimal':
       return { kind: 'decimal', precision: column.digits, scale: column.scale, finiteOnly: true };
     case 'float':
     case 'double':
-      return { kind: 'float', bits: dataType === 'float' ? 32 : 64, finiteOnly: true };
+      return {
+        kind: 'float',
+        bits: dataType === 'float' ? 32 : 64,
+        finiteOnly: true,
+        unsignedZero: isMariadb,
+      };
     case 'bit':
-      return { kind: 'bits', length: column.digits, fixed: true };
+      return { kind: 'bits', length: column.digits, fixed: true, isNumber: true };
     case 'date':
       return { kind: 'date', range };
     case 'time':
@@ -134,7 +174,9 @@ export function declaredType(column: Declaration, takesZeroDates: boolean): Colu
       return { kind: 'binary', length: column.bytes, fixed: dataType === 'binary' };
     case 'enum':
     case 'set':
-      return { kind: 'text' };
+      return { kind: 'text', format: { name: dataType } };
+    case 'vector':
+      return VECTOR;
   }
   if (dataType.endsWith('text')) {
     const isUtf8 = column.charset?.startsWith('utf8');
@@ -142,5 +184,6 @@ export function declaredType(column: Declaration, takesZeroDates: boolean): Colu
       ? { kind: 'text', length: column.bytes, lengthUnit: 'utf8' }
       : { kind: 'text', length: column.characters };
   }
-  return /blob|geom|point|linestring|polygon|vector/.test(dataType) ? { kind: 'binary' } : { kind: 'other' };
+  if (/geom|point|linestring|polygon/.test(dataType)) return geometryType(column.srid);
+  return dataType.endsWith('blob') ? { kind: 'binary' } : { kind: 'other' };
 }

@@ -1,6 +1,7 @@
 import {
   type Column,
   type ColumnType,
+  type FloatType,
   plainDecimal,
   quoted,
   type Row,
@@ -15,8 +16,9 @@ import {
   integerCell,
   SECONDS_PER_DAY,
   shortestFloat32,
+  storedFloat,
 } from '@rowline/core/internal';
-import { BINARY_FLAG, type Field, WIRE, ZEROFILL_FLAG } from '../schema/types';
+import { BINARY_FLAG, type Field, ZEROFILL_FLAG } from '../schema/types';
 
 /** A packet's header, then the byte that marks a row. */
 const ROW_PREFIX = 5;
@@ -140,6 +142,21 @@ function integerReader(bits: number, unsigned: boolean): CellReader {
   return unsigned ? (c) => c.view.getUint32(c.take(4), true) : (c) => c.view.getInt32(c.take(4), true);
 }
 
+function floatReader(type: FloatType): CellReader {
+  const { fixedPoint } = type;
+  const isSingle = (fixedPoint?.storedBits ?? type.bits) === 32;
+  const single = (cursor: Cursor): number => cursor.view.getFloat32(cursor.take(4), true);
+  const double = (cursor: Cursor): number => cursor.view.getFloat64(cursor.take(8), true);
+  if (!fixedPoint) return isSingle ? (cursor) => shortestFloat32(single(cursor)) : double;
+  return (cursor) => {
+    const stored = isSingle ? single(cursor) : double(cursor);
+    const shown = Number(stored.toFixed(fixedPoint.scale));
+    // The sign of a zero is not shown, and is kept all the same.
+    if (stored !== 0 && storedFloat(shown, type) === stored) return shown;
+    return isSingle ? shortestFloat32(stored) : stored;
+  };
+}
+
 /** A stored BIT value comes as bytes, but both servers send that of some expressions as decimal digits. */
 function bitsReader(field: Field): CellReader {
   const { columnLength: bits, name } = field;
@@ -165,9 +182,7 @@ function cellReader(field: Field, type: ColumnType, zoneOffset: number): CellRea
     case 'integer':
       return integerReader(type.bits, type.unsigned === true);
     case 'float':
-      return field.columnType === WIRE.float
-        ? (cursor) => shortestFloat32(cursor.view.getFloat32(cursor.take(4), true))
-        : (cursor) => cursor.view.getFloat64(cursor.take(8), true);
+      return floatReader(type);
     case 'date':
     case 'time':
     case 'timestamp':

@@ -1,4 +1,5 @@
 import type { ColumnType, DecimalType } from '@rowline/core';
+import { portableType } from '@rowline/core/internal';
 
 /** A type as the catalogue or a result describes it. */
 export interface NativeType {
@@ -32,9 +33,9 @@ export function columnType(native: NativeType): ColumnType {
     case 'FLOAT':
       return { kind: 'decimal', finiteOnly: true };
     case 'BINARY_FLOAT':
-      return { kind: 'float', bits: 32 };
+      return { kind: 'float', bits: 32, unsignedZero: true };
     case 'BINARY_DOUBLE':
-      return { kind: 'float', bits: 64 };
+      return { kind: 'float', bits: 64, unsignedZero: true };
     case 'BOOLEAN':
       return { kind: 'boolean' };
     case 'CHAR':
@@ -63,6 +64,14 @@ export function columnType(native: NativeType): ColumnType {
       return { kind: 'timestamptz', precision: scale };
     case 'JSON':
       return { kind: 'json' };
+    case 'INTERVAL DAY TO SECOND':
+      return { kind: 'other', format: { name: 'interval', style: 'day-to-second' } };
+    case 'INTERVAL YEAR TO MONTH':
+      return { kind: 'other', format: { name: 'interval', style: 'year-to-month' } };
+    case 'VECTOR':
+      return { kind: 'other', format: { name: 'vector' } };
+    case 'XMLTYPE':
+      return { kind: 'other', format: { name: 'xml' } };
     default:
       return { kind: 'other' };
   }
@@ -85,7 +94,11 @@ export function targetType(native: NativeType): ColumnType {
 }
 
 /** Only types that every server from 12.1 has, so neither BOOLEAN nor JSON. */
-export function typeName(type: ColumnType, key: boolean): string {
+export function typeName(source: ColumnType, key: boolean): string {
+  const type = portableType(source);
+  const style = type.kind === 'other' && type.format?.name === 'interval' && type.format.style;
+  if (style === 'day-to-second') return 'INTERVAL DAY(9) TO SECOND(9)';
+  if (style === 'year-to-month') return 'INTERVAL YEAR(9) TO MONTH';
   switch (type.kind) {
     case 'boolean':
       return 'NUMBER(1)';

@@ -18,7 +18,9 @@ export const transactions: Transactions<OracleConnection> = {
     await connection.client.rollback();
     connection.inTransaction = false;
   },
-  async savepoint(connection) {
+  async savepoint(connection, first) {
+    // A deferred constraint would fail only at COMMIT, too late to tell which row broke it.
+    if (first) await connection.execute('SET CONSTRAINTS ALL IMMEDIATE');
     await connection.execute('SAVEPOINT rowline_rows');
   },
   async rollbackToSavepoint(connection) {

@@ -1,4 +1,4 @@
-import { RowlineError } from '@rowline/core';
+import { type ColumnType, RowlineError } from '@rowline/core';
 import type { FieldDef } from 'pg';
 import type { Reader, ResultColumn } from '../../../dialect';
 import { queryWrites } from '../../../driver';
@@ -6,8 +6,11 @@ import { trimStatement } from '../../../query/split-query';
 import type { PostgresConnection } from '../connection/connection';
 import { liftTimeLimits, watchClient } from '../connection/limits';
 import { classify } from '../errors';
+import { isMoney } from '../schema/other-types';
 import { type PostgresType, resolveType } from '../schema/types';
 import { quoteText, syntax } from '../syntax';
+import type { Codec } from '../values/codec';
+import { numeric } from '../values/codec-numeric';
 import { arrayOf, text } from '../values/codecs-basic';
 import { copyRows } from './copy-rows';
 
@@ -53,12 +56,10 @@ export const reader: Reader<PostgresConnection> = {
     // Describing locks the query's tables until the transaction ends, so the types cannot change meanwhile.
     const fields = await describeFields(connection, sql);
     const types = await typesOf(connection, fields);
-    const codecs = types.map(
-      ({ type, codec }) => codec ?? (type.kind === 'array' ? arrayOf(text, text.oid, type.element) : text),
-    );
+    const codecs = types.map(({ type, codec }) => codec ?? codecAfterCast(type));
     const columns = fields.map(({ name }, index) => ({ name, type: (types[index] as PostgresType).type }));
     const layout = { columns, codecs, types: codecs.map((codec) => codec.name) };
-    const copy = `COPY (${withTextCasts(trimStatement(sql, syntax.lexicon), types)}) TO STDOUT (FORMAT binary); COMMIT`;
+    const copy = `COPY (${withCasts(trimStatement(sql, syntax.lexicon), types)}) TO STDOUT (FORMAT binary); COMMIT`;
     try {
       yield* copyRows(connection, copy, layout, options.batchRows);
     } catch (error) {
@@ -103,15 +104,23 @@ async function typesOf(connection: PostgresConnection, fields: readonly FieldDef
   return types;
 }
 
+/** A type with no codec of its own is sent as text, and money as a number. */
+function codecAfterCast(type: ColumnType): Codec {
+  const codec = isMoney(type) ? numeric : text;
+  return type.kind === 'array' ? arrayOf(codec, codec.oid, type.element) : codec;
+}
+
+function cast(column: string, type: ColumnType): string {
+  const name = isMoney(type) ? 'numeric' : 'text';
+  if (type.kind === 'array') return `${column}::${name}[]`;
+  if (isMoney(type)) return `${column}::${name}`;
+  // A cast to text is not always the type's own text form, and IS NULL looks inside a composite.
+  return `CASE WHEN num_nulls(${column}) = 0 THEN format('%s', ${column}) END`;
+}
+
 /** A projection over a sorted subquery keeps its order. */
-function withTextCasts(sql: string, types: readonly PostgresType[]): string {
+function withCasts(sql: string, types: readonly PostgresType[]): string {
   if (types.every(({ codec }) => codec)) return sql;
-  const list = types.map(({ type, codec }, index) => {
-    if (codec) return `c${index}`;
-    // A cast to text is not always the type's own text form, and IS NULL looks inside a composite.
-    return type.kind === 'array'
-      ? `c${index}::text[]`
-      : `CASE WHEN num_nulls(c${index}) = 0 THEN format('%s', c${index}) END`;
-  });
+  const list = types.map(({ type, codec }, index) => (codec ? `c${index}` : cast(`c${index}`, type)));
   return `SELECT ${list.join()} FROM (${sql}) AS q(${types.map((_, index) => `c${index}`).join()})`;
 }

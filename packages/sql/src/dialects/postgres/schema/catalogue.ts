@@ -19,12 +19,16 @@ export interface PostgresTable extends Table {
   readonly hasRules: boolean;
   /** A check or domain that a row of defaults might fail. */
   readonly hasChecks: boolean;
+  /** The unique keys declared WITHOUT OVERLAPS, which ON CONFLICT cannot name. */
+  readonly periodKeys: readonly (readonly string[])[];
 }
 
 /** An expression that changes when the relation is replaced, or its columns, rules or row security change. */
 export function layoutOf(relation: string): string {
-  return `(SELECT md5(string_agg(concat_ws(' ', attrelid, attname, atttypid, atttypmod, attnotnull, atthasdef,
-    attidentity, r.relhasrules, r.relrowsecurity), ',' ORDER BY attnum)) FROM pg_attribute JOIN pg_class r ON r.oid = attrelid
+  const columns = `string_agg(concat_ws(' ', attrelid, attname, atttypid, atttypmod, attnotnull, atthasdef,
+    attidentity, r.relhasrules, r.relrowsecurity), ',' ORDER BY attnum)`;
+  // A server in FIPS mode has no md5().
+  return `(SELECT encode(sha256(textsend(${columns})), 'hex') FROM pg_attribute JOIN pg_class r ON r.oid = attrelid
     WHERE attrelid = ${relation} AND attnum > 0 AND NOT attisdropped)`;
 }
 
@@ -53,7 +57,8 @@ const TABLE = `SELECT json_build_object(
     WHEN 'CREATE' THEN has_schema_privilege(n.oid, r)
     WHEN 'DELETE' THEN has_table_privilege(c.oid, r) ELSE has_any_column_privilege(c.oid, r) END),
   'indexes', ARRAY(SELECT json_build_object('numbers', (indkey::int2[])[0:indnkeyatts - 1],
-      'isKey', indisunique AND indimmediate AND indpred IS NULL AND indexprs IS NULL)
+      'isKey', indisunique AND indimmediate AND indpred IS NULL AND indexprs IS NULL,
+      'isExclusion', indisexclusion)
     FROM pg_index WHERE indrelid = c.oid AND indisvalid ORDER BY indisprimary DESC, indexrelid),
   'columns', ARRAY(SELECT json_build_object('number', attnum, 'name', attname, 'oid', atttypid, 'modifier', atttypmod,
       'nativeType', format_type(atttypid, atttypmod), 'isDomain', typtype = 'd',
@@ -75,9 +80,15 @@ interface ColumnEntry extends Omit<PostgresColumn, 'type' | 'codec' | 'identity'
   readonly identity: TableColumn['identity'] | null;
 }
 
-interface TableEntry extends Omit<PostgresTable, 'columns' | 'uniqueKeys' | 'indexedColumns'> {
+interface IndexEntry {
+  readonly numbers: readonly number[];
+  readonly isKey: boolean;
+  readonly isExclusion: boolean;
+}
+
+interface TableEntry extends Omit<PostgresTable, 'columns' | 'uniqueKeys' | 'periodKeys' | 'indexedColumns'> {
   readonly columns: readonly ColumnEntry[];
-  readonly indexes: readonly { readonly numbers: readonly number[]; readonly isKey: boolean }[];
+  readonly indexes: readonly IndexEntry[];
 }
 
 export const catalogue: Catalogue<PostgresConnection> = {
@@ -93,11 +104,13 @@ export const catalogue: Catalogue<PostgresConnection> = {
     const names = new Map(entries.map((entry) => [entry.number, entry.name]));
     const named = (numbers: readonly number[]): string[] =>
       numbers.flatMap((number) => names.get(number) ?? []);
+    const keys = indexes.filter((index) => index.isKey);
     return {
       ...table,
       columns,
       hasChecks: table.hasChecks || entries.some((entry) => entry.isDomain),
-      uniqueKeys: indexes.filter((index) => index.isKey).map((index) => named(index.numbers)),
+      uniqueKeys: keys.map((index) => named(index.numbers)),
+      periodKeys: keys.filter((index) => index.isExclusion).map((index) => named(index.numbers)),
       indexedColumns: indexes.flatMap((index) => named(index.numbers.slice(0, 1))),
     };
   },

@@ -1,4 +1,4 @@
-import type { ColumnType, TemporalType } from '@rowline/core';
+import type { Column, ColumnType, OtherType, TemporalType } from '@rowline/core';
 import type { PostgresConnection } from '../connection/connection';
 import type { Codec } from '../values/codec';
 import { numeric } from '../values/codec-numeric';
@@ -18,6 +18,7 @@ import {
   uuid,
 } from '../values/codecs-basic';
 import { date, time, timestamp, timestamptz } from '../values/codecs-time';
+import { type BuiltInOther, formatByName, moneyType, PORTABLE_NAMES } from './other-types';
 
 export interface PostgresType {
   readonly type: ColumnType;
@@ -34,6 +35,7 @@ export interface TypeReference {
 const TEXT = { kind: 'text', refusesNul: true } as const;
 /** Lengths and numeric precisions are stored plus the size of a header. */
 const MODIFIER_OFFSET = 4;
+const MONEY_OID = 790;
 
 const plain = (type: ColumnType, codec: Codec) => (): PostgresType => ({ type, codec });
 
@@ -76,7 +78,6 @@ const BUILT_IN = new Map<number, (modifier: number) => PostgresType>([
   [text.oid, plain(TEXT, text)],
   [19, plain({ ...TEXT, length: 63, lengthUnit: 'utf8' }, text)], // name
   [18, () => ({ type: { ...TEXT, length: 1, lengthUnit: 'utf8' } })], // "char"
-  [790, () => ({ type: { kind: 'other', isAmount: true } })], // money
   [objectId.oid, plain({ kind: 'integer', bits: 32, unsigned: true }, objectId)],
   [1042, characters(true)],
   [1043, characters(false)],
@@ -91,41 +92,87 @@ const BUILT_IN = new Map<number, (modifier: number) => PostgresType>([
   [timestamptz.oid, temporal('timestamptz', timestamptz)],
 ]);
 
-const lookedUp = new WeakMap<PostgresConnection, Map<number, readonly (string | null)[]>>();
+/** A row of `pg_type`. Ids are text, and null where they do not apply. */
+interface TypeEntry {
+  readonly name: string;
+  readonly isBuiltIn: boolean;
+  /** `b` for a base type, `c` composite, `d` domain, `e` enum. */
+  readonly form: string;
+  readonly category: string;
+  readonly base: string;
+  readonly baseModifier: number;
+  readonly relation: string;
+  readonly element: string | null;
+  readonly bound: string | null;
+}
 
-/** Asks the catalogue only for a type that is not built in, and only once for each connection. */
+const lookedUp = new WeakMap<PostgresConnection, Map<number, TypeEntry>>();
+
+/** Asks the catalogue only for a type that has no codec of its own, and only once for each connection. */
 export async function resolveType(
   connection: PostgresConnection,
   { oid, modifier }: TypeReference,
 ): Promise<PostgresType> {
   const builtIn = BUILT_IN.get(oid);
   if (builtIn) return builtIn(modifier);
-  const [form, category, base, baseModifier, elementOid, boundOid] = await lookUp(connection, oid);
-  if (form === 'd') return resolveType(connection, { oid: Number(base), modifier: Number(baseModifier) });
-  if (form === 'e') return { type: TEXT, codec: text };
-  if (boundOid) {
-    const bound = await resolveType(connection, { oid: Number(boundOid), modifier: -1 });
-    return { type: { kind: 'other', bound: bound.type } };
-  }
-  if (!elementOid) return { type: category === 'S' ? TEXT : { kind: 'other' } };
-  const element = await resolveType(connection, { oid: Number(elementOid), modifier });
-  if (element.type.kind === 'array') return { type: { kind: 'other' } };
-  const type = { kind: 'array', element: element.type } as const;
-  return { type, codec: element.codec && arrayOf(element.codec, Number(elementOid), element.type) };
+  if (oid === MONEY_OID) return { type: await moneyType(connection) };
+  const entry = await lookUp(connection, oid);
+  if (entry.form === 'd')
+    return resolveType(connection, { oid: Number(entry.base), modifier: entry.baseModifier });
+  if (entry.form === 'e') return { type: { ...TEXT, format: { name: 'enum' } }, codec: text };
+  if (entry.element) return arrayType(connection, { oid: Number(entry.element), modifier });
+  return { type: entry.category === 'S' ? TEXT : await otherType(connection, entry, modifier) };
 }
 
-async function lookUp(connection: PostgresConnection, oid: number): Promise<readonly (string | null)[]> {
+async function arrayType(connection: PostgresConnection, reference: TypeReference): Promise<PostgresType> {
+  const element = await resolveType(connection, reference);
+  if (element.type.kind === 'array') return { type: { kind: 'other' } };
+  const type = { kind: 'array', element: element.type } as const;
+  return { type, codec: element.codec && arrayOf(element.codec, reference.oid, element.type) };
+}
+
+async function otherType(
+  connection: PostgresConnection,
+  { name, isBuiltIn, form, relation, bound }: TypeEntry,
+  modifier: number,
+): Promise<OtherType | BuiltInOther> {
+  if (form === 'c') {
+    return { kind: 'other', format: { name: 'composite', fields: await fieldsOf(connection, relation) } };
+  }
+  const type: OtherType = bound
+    ? { kind: 'other', bound: (await resolveType(connection, { oid: Number(bound), modifier: -1 })).type }
+    : { kind: 'other', format: formatByName(name, modifier) };
+  return isBuiltIn && (bound || PORTABLE_NAMES.has(name)) ? { ...type, postgresName: name } : type;
+}
+
+/** Never cached, because ALTER TYPE changes the fields and keeps the id. */
+async function fieldsOf(connection: PostgresConnection, relation: string): Promise<Column[]> {
+  const { rows } = await connection.query(
+    `SELECT attname, atttypid, atttypmod FROM pg_attribute
+     WHERE attrelid = ${relation} AND attnum > 0 AND NOT attisdropped ORDER BY attnum`,
+  );
+  const fields: Column[] = [];
+  for (const [name, oid, modifier] of rows) {
+    const { type } = await resolveType(connection, { oid: Number(oid), modifier: Number(modifier) });
+    fields.push({ name: name as string, type });
+  }
+  return fields;
+}
+
+async function lookUp(connection: PostgresConnection, oid: number): Promise<TypeEntry> {
   const known = lookedUp.get(connection) ?? new Map();
   lookedUp.set(connection, known);
   if (!known.has(oid)) {
     // Before PostgreSQL 14 there is no rngmultitypid, so it is not named as a column.
     const { rows } = await connection.query(
-      `SELECT t.typtype, t.typcategory, t.typbasetype, t.typtypmod, e.oid,
-         (SELECT r.rngsubtype FROM pg_range r
-          WHERE r.rngtypid = t.oid OR to_jsonb(r) ->> 'rngmultitypid' = t.oid::text)
+      `SELECT json_build_object('name', t.typname, 'isBuiltIn', t.typnamespace = 'pg_catalog'::regnamespace,
+         'form', t.typtype, 'category', t.typcategory, 'base', t.typbasetype, 'baseModifier', t.typtypmod,
+         'relation', t.typrelid, 'element', e.oid,
+         'bound', (SELECT r.rngsubtype FROM pg_range r
+           WHERE r.rngtypid = t.oid OR to_jsonb(r) ->> 'rngmultitypid' = t.oid::text))
        FROM pg_type t LEFT JOIN pg_type e ON e.typarray = t.oid AND e.typdelim = ',' WHERE t.oid = ${oid}`,
     );
-    known.set(oid, rows[0] ?? []);
+    known.set(oid, JSON.parse(rows[0]?.[0] ?? '{}'));
   }
   return known.get(oid);
 }

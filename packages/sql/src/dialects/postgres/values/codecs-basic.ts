@@ -1,7 +1,6 @@
 import type { ColumnType, Value } from '@rowline/core';
-import { shortestFloat32 } from '@rowline/core/internal';
+import { postgresText, shortestFloat32 } from '@rowline/core/internal';
 import { type Codec, QUOTE, readInt64, writeInt64 } from './codec';
-import { arrayText } from './text-form';
 
 const BACKSLASH = 0x5c;
 
@@ -142,7 +141,7 @@ export function arrayOf(element: Codec, elementOid: number, elementType: ColumnT
       const items = dimension(0);
       if (bounds.every(({ lower }) => lower === 1)) return items;
       const ranges = bounds.map(({ size, lower }) => `[${lower}:${lower + size - 1}]`);
-      return `${ranges.join('')}=${arrayText(items, elementType)}`;
+      return `${ranges.join('')}=${postgresText(items, { kind: 'array', element: elementType })}`;
     },
   };
 }

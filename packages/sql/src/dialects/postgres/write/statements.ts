@@ -24,10 +24,10 @@ export function writeFromArrays(
   const { mode, key } = target;
   const isKey = (column: TableColumn): boolean => key.some(({ name }) => name === column.name);
   const fields = columns.map((column, index) => {
-    const carrier = column.codec?.encode ? column.codec.name : 'text';
+    const sentType = column.codec?.encode ? column.codec.name : 'text';
     // A key is rounded as its column will round it, or it would miss the stored row.
     const rounds = isKey(column) && 'precision' in column.type;
-    return `unnest($${index + 1}::${carrier}[])::${rounds ? column.nativeType : column.baseType} AS c${index}`;
+    return `unnest($${index + 1}::${sentType}[])::${rounds ? column.nativeType : column.baseType} AS c${index}`;
   });
   const insert = insertInto(target, columns);
   const rows =
@@ -41,7 +41,10 @@ export function writeFromArrays(
   const action =
     updated.length > 0 ? `UPDATE SET ${assign(({ name }) => `EXCLUDED.${syntax.quote(name)}`)}` : 'NOTHING';
   const onConflict = `ON CONFLICT ${key.length > 0 ? `(${columnList(key)}) ` : ''}DO ${action}`;
-  if (key.length === 0 || !needsLookupFirst(target.table as PostgresTable, columns)) {
+  const isPeriodKey = (target.table as PostgresTable).periodKeys.some(
+    (names) => names.length === key.length && key.every(({ name }) => names.includes(name)),
+  );
+  if (key.length === 0 || !(isPeriodKey || needsLookupFirst(target.table as PostgresTable, columns))) {
     return `${insert} ${rows} ${onConflict}`;
   }
 
@@ -56,9 +59,10 @@ export function writeFromArrays(
       ? `UPDATE ${table} SET ${assign(field)} FROM rowline_rows s WHERE ${matches} RETURNING s.n`
       : `SELECT s.n FROM rowline_rows s JOIN ${table} ON ${matches}`;
   // Of two rows for one stored key, the UPDATE takes one and the INSERT then fails on the other, as it must.
+  // A period that overlaps a stored one without being equal to it is another key, so its INSERT fails too.
   return `WITH rowline_rows AS (${rows}, generate_series(1, ${rowCount}) AS n), rowline_found AS (${found})
     ${insert} SELECT ${columns.map(field).join(', ')} FROM rowline_rows s
-    WHERE s.n NOT IN (SELECT n FROM rowline_found) ${onConflict}`;
+    WHERE s.n NOT IN (SELECT n FROM rowline_found) ${isPeriodKey ? '' : onConflict}`;
 }
 
 /** ON CONFLICT first builds and checks a whole new row, which a record that only updates may not allow. */

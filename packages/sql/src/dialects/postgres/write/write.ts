@@ -1,4 +1,5 @@
 import { type Row, RowlineError, type WireRows } from '@rowline/core';
+import { postgresText } from '@rowline/core/internal';
 import type { TableWriter, WriteTarget } from '../../../dialect';
 import { displayName, qualifiedName } from '../../../table';
 import type { PostgresConnection } from '../connection/connection';
@@ -6,7 +7,6 @@ import type { PostgresColumn, PostgresTable } from '../schema/catalogue';
 import { quoteText, syntax } from '../syntax';
 import { BINARY_FORMAT, type Encoder, encodeBinaryRows, transpose } from '../values/binary-rows';
 import { text } from '../values/codecs-basic';
-import { textForm } from '../values/text-form';
 import { columnList, insertInto, writeFromArrays } from './statements';
 
 interface Chunk {
@@ -49,7 +49,7 @@ export class PostgresWriter implements TableWriter<Chunk> {
       return { format: 'text', data: copyText(columns, rows), rows: rows.length };
     }
     const encoders = columns.map(
-      ({ codec, type }): Encoder => codec?.encode ?? ((cell, out) => out.utf8(textForm(cell, type))),
+      ({ codec, type }): Encoder => codec?.encode ?? ((cell, out) => out.utf8(postgresText(cell, type))),
     );
     return { format: 'binary', data: encodeBinaryRows(encoders, rows), rows: rows.length };
   }
@@ -124,7 +124,7 @@ function copyText(columns: readonly PostgresColumn[], rows: readonly Row[]): Buf
       const cell = row[index];
       return cell === null
         ? '\\N'
-        : textForm(cell, type).replace(/[\\\n\r\t]/g, (char) => COPY_ESCAPES[char] as string);
+        : postgresText(cell, type).replace(/[\\\n\r\t]/g, (char) => COPY_ESCAPES[char] as string);
     });
     return `${fields.join('\t')}\n`;
   });
@@ -136,7 +136,7 @@ function valuesList(columns: readonly PostgresColumn[], rows: readonly Row[]): B
     const values = columns.map(({ type }, index) => {
       const cell = row[index];
       if (cell === undefined) return 'DEFAULT';
-      return cell === null ? 'NULL' : quoteText(textForm(cell, type));
+      return cell === null ? 'NULL' : quoteText(postgresText(cell, type));
     });
     return `(${values.join()})`;
   });

@@ -14,7 +14,11 @@ export interface Field {
 const CLR_TYPE_ID = 240;
 
 export const fieldOf = (column: WireColumn): Field => ({ name: column.name, native: wireType(column) });
-export const columnOf = ({ name, native }: Field): Column => ({ name, type: columnType(native) });
+
+/** Each value of a `sql_variant` has a type of its own, as the fields of records have. */
+export function columnOf({ name, native }: Field): Column {
+  return { name, type: native.name === 'sql_variant' ? { kind: 'dynamic' } : columnType(native) };
+}
 
 export async function describe(
   connection: SqlServerConnection,
@@ -72,6 +76,7 @@ async function analyse(
       bytes: number('max_length') > 0 ? number('max_length') : undefined,
       precision: number('precision'),
       scale: number('scale'),
+      clrName: text('user_type_name'),
     };
     const isHere = !text('source_server') && text('source_database') === connection.database;
     const origin = {

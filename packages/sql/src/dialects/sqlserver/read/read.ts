@@ -13,6 +13,7 @@ import {
 import type { Reader, ReadOptions } from '../../../dialect';
 import type { SqlServerConnection } from '../connection/connection';
 import { columnType, decoder, type NativeType, spelling, usesCodePage } from '../schema/types';
+import { exactVariant, readVariant } from '../values/variant';
 import { columnOf, describe, type Field, fieldOf, selectFields } from './describe';
 import { isPlainSelect, wrapQuery } from './exact-query';
 
@@ -31,7 +32,8 @@ function conversion(native: NativeType): ((value: string) => string) | undefined
   if (native.name === 'udt') return (value) => `CAST(${value} AS varbinary(max))`;
   // As text, money keeps only two of its four decimals.
   if (native.name === 'money') return (value) => `CAST(CAST(${value} AS decimal(19,4)) AS nvarchar(41))`;
-  if (isLossy(native) && native.name !== 'sql_variant') return (value) => `CAST(${value} AS nvarchar(41))`;
+  if (native.name === 'sql_variant') return exactVariant;
+  if (isLossy(native)) return (value) => `CAST(${value} AS nvarchar(41))`;
   if (!usesCodePage(native)) return undefined;
   // The driver's code pages lack some bytes that the server's have, and it drops a leading byte order mark.
   const isShort = native.name !== 'text' && native.bytes !== undefined && native.bytes <= 4000;
@@ -42,11 +44,11 @@ function refuseLossy({ name, native }: Field): never {
   const remedy =
     native.name === 'sql_variant'
       ? 'cast it to the type of its values'
-      : `cast it to ${native.name === 'udt' ? 'varbinary(max)' : 'varchar(41)'}, or make the query a single SELECT`;
+      : `cast it to ${native.name === 'udt' ? 'varbinary(max)' : 'varchar(41)'}`;
   throw new RowlineError(
     'config',
     'INEXACT_COLUMN',
-    `the ${spelling(native)} column ${quoted(name)} cannot be read exactly from this query; ${remedy}`,
+    `the ${spelling(native)} column ${quoted(name)} cannot be read exactly from this query; ${remedy}, or make the query a single SELECT`,
     { option: 'query', column: name },
   );
 }
@@ -60,12 +62,15 @@ function plan(
 ): { columns: Column[]; decoders: Decoders } {
   const shown = sent.map((field, index) => {
     const original = described?.[index];
-    if (isLossy(field.native)) refuseLossy({ ...field, name: original?.name ?? field.name });
+    const isExactVariant = original?.native.name === 'sql_variant';
+    if (isLossy(field.native) && !isExactVariant)
+      refuseLossy({ ...field, name: original?.name ?? field.name });
     if (!original) return field;
     return conversion(original.native) ? original : { ...field, name: original.name };
   });
   const columns = shown.map(columnOf);
   const decoders = columns.flatMap(({ type }, index): Decoders => {
+    if (type.kind === 'dynamic') return [[index, readVariant]];
     const isText = type.kind === 'decimal' && sent[index]?.native.name === 'nvarchar';
     const decode = isText ? plainDecimal : decoder(type);
     return decode ? [[index, decode]] : [];

@@ -105,6 +105,7 @@ function column(row: TextRow): SqlServerColumn {
     bytes: Number(bytes) > 0 ? Number(bytes) : undefined,
     precision: Number(precision),
     scale: Number(scale),
+    clrName: declared ?? undefined,
   };
   const generated = computed === '1' || Number(period) > 0 || native.name === 'timestamp';
   const sequence = SEQUENCE_DEFAULT.exec(definition ?? '')?.[1];

@@ -1,4 +1,4 @@
-import type { ColumnType, TemporalType, Value } from '@rowline/core';
+import type { BinaryType, ColumnType, TemporalType, Value } from '@rowline/core';
 import {
   floatText,
   formatDate,
@@ -17,6 +17,8 @@ export interface NativeType {
   readonly bytes?: number;
   readonly precision?: number;
   readonly scale?: number;
+  /** For the name `udt`, which CLR type it is. */
+  readonly clrName?: string;
 }
 
 /** The driver's account of a result column. */
@@ -26,7 +28,7 @@ export interface WireColumn {
   readonly length?: number;
   readonly precision?: number;
   readonly scale?: number;
-  readonly udt?: object;
+  readonly udt?: { readonly name?: string };
 }
 
 /** `datetime` counts in 300ths of a second, so `.003` equals only a literal of that same type. */
@@ -35,10 +37,8 @@ interface LegacyDateTime extends TemporalType {
 }
 
 /** ORDER BY refuses the old large types, xml and the spatial types. */
-type Unsortable = ColumnType & { readonly unsortable: true };
-
-const LARGE_TEXT: Unsortable = { kind: 'text', unsortable: true };
-const LARGE_BINARY: Unsortable = { kind: 'binary', unsortable: true };
+const LARGE_TEXT = { kind: 'text', unsortable: true } as const;
+const LARGE_BINARY = { kind: 'binary', unsortable: true } as const;
 
 export const MAX_BYTES = 8000;
 const DATETIME: LegacyDateTime = { kind: 'timestamp', precision: 3, ticksPerSecond: 300 };
@@ -59,16 +59,27 @@ const PLAIN_TYPES = new Map<string, ColumnType>([
   ['uniqueidentifier', { kind: 'uuid' }],
   ['text', LARGE_TEXT],
   ['ntext', LARGE_TEXT],
-  ['xml', LARGE_TEXT],
-  ['sql_variant', { kind: 'text', length: MAX_BYTES / 2, lengthUnit: 'utf16' }],
+  ['xml', { ...LARGE_TEXT, format: { name: 'xml' } }],
+  ['sql_variant', { kind: 'other', format: { name: 'variant' } }],
+  ['vector', { kind: 'other', format: { name: 'vector' } }],
   ['json', { kind: 'json' }],
   ['image', LARGE_BINARY],
-  ['udt', LARGE_BINARY],
   ['timestamp', { kind: 'binary', length: 8, fixed: true }],
 ]);
 
-export function columnType({ name, bytes, precision, scale }: NativeType, isUtf8 = false): ColumnType {
+const CLR_FORMATS = new Map<string | undefined, BinaryType['format']>([
+  ['hierarchyid', { name: 'hierarchy' }],
+  ['geometry', { name: 'geometry', encoding: 'sqlserver-geometry' }],
+  ['geography', { name: 'geometry', encoding: 'sqlserver-geography' }],
+]);
+
+export function columnType(
+  { name, bytes, precision, scale, clrName }: NativeType,
+  isUtf8 = false,
+): ColumnType {
   switch (name) {
+    case 'udt':
+      return { ...LARGE_BINARY, format: CLR_FORMATS.get(clrName) };
     case 'decimal':
     case 'numeric':
       return { kind: 'decimal', precision, scale, finiteOnly: true };
@@ -101,6 +112,10 @@ export function spelling({ name, bytes, precision, scale }: NativeType): string 
   return name === 'timestamp' ? 'rowversion' : name;
 }
 
+export function isSpatial(type: ColumnType): boolean {
+  return type.kind === 'binary' && type.format?.name === 'geometry';
+}
+
 /** Text in the code page of its collation, not in UTF-16. */
 export function usesCodePage({ name }: NativeType): boolean {
   return name === 'char' || name === 'varchar' || name === 'text';
@@ -111,7 +126,7 @@ export const isAscii = (text: string): boolean => !/[^\p{ASCII}]/u.test(text);
 export function wireType({ type, udt, length, precision, scale }: WireColumn): NativeType {
   const name = udt ? 'udt' : (type?.declaration ?? 'int');
   const bytes = length !== undefined && length <= MAX_BYTES ? length : undefined;
-  return { name: name === 'variant' ? 'sql_variant' : name, bytes, precision, scale };
+  return { name: name === 'variant' ? 'sql_variant' : name, bytes, precision, scale, clrName: udt?.name };
 }
 
 type Decoder = (cell: never) => Value;

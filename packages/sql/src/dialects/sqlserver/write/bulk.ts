@@ -1,10 +1,11 @@
-import type { DecimalType, Row, Value } from '@rowline/core';
-import { ByteWriter } from '@rowline/core/internal';
+import type { Row, Value } from '@rowline/core';
+import { ByteWriter, roundDecimal } from '@rowline/core/internal';
 import type { SqlServerColumn } from '../schema/catalogue';
-import { isAscii, MAX_BYTES, usesCodePage } from '../schema/types';
+import { isAscii, isSpatial, MAX_BYTES, usesCodePage } from '../schema/types';
+import { stagedVariant } from '../values/variant';
 
-/** How the cells of one column travel in the bulk load protocol of [MS-TDS], and wait in the stage. */
-export interface Carrier {
+/** How the cells of one column travel in the bulk load protocol of [MS-TDS], and their type in the staging table. */
+export interface BulkType {
   readonly sql: string;
   typeInfo(collation: Buffer): Buffer;
   readonly nullBytes: Buffer;
@@ -33,7 +34,7 @@ function fixed<Cell>(
   type: number,
   size: number,
   set: (view: DataView, at: number, cell: Cell) => void,
-): Carrier {
+): BulkType {
   return {
     sql,
     typeInfo: () => Buffer.from([type, size]),
@@ -72,7 +73,7 @@ function variable(
   type: 'nvarchar' | 'varbinary',
   units: number | undefined,
   write: (out: ByteWriter, cell: never, isUnlimited: boolean) => void,
-): Carrier {
+): BulkType {
   const bytes = (units ?? Number.POSITIVE_INFINITY) * (type === 'nvarchar' ? 2 : 1);
   const isUnlimited = bytes > MAX_BYTES;
   const size = isUnlimited ? UNLIMITED : bytes;
@@ -98,21 +99,27 @@ function writeBytes(out: ByteWriter, bytes: Uint8Array, isUnlimited: boolean): v
   out.bytes.set(bytes, at);
 }
 
-/** Rounds half away from zero, as the server does. The server takes no text of more than 38 digits. */
-export function roundDecimal(text: string, { scale = 0 }: DecimalType): string {
-  const point = text.indexOf('.');
-  if (point < 0 || text.length - point - 1 <= scale) return text;
-  const sign = text[0] === '-' ? '-' : '';
-  const kept = text.slice(sign.length, point) + text.slice(point + 1, point + 1 + scale);
-  const digits = `${BigInt(kept) + ((text[point + 1 + scale] as string) >= '5' ? 1n : 0n)}`.padStart(
-    scale + 1,
-    '0',
-  );
-  return scale === 0 ? sign + digits : `${sign}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
+const XML_DECLARATION = /^\ufeff?<\?xml\s[^>]*\?>/;
+
+/** The server refuses UTF-16 text that declares another encoding, and never stores the declaration. */
+function withoutDeclaration(xml: string): string {
+  return xml.replace(XML_DECLARATION, '');
+}
+
+/** The server's own bytes in hexadecimal, or else `SRID=4326;POINT(1 2)`. */
+function spatialText(cell: Buffer | string): string {
+  return typeof cell === 'string' ? cell : `0x${cell.toString('hex')}`;
+}
+
+function respelled<Cell>(spell: (cell: Cell) => string): BulkType {
+  return variable('nvarchar', undefined, (out, cell: Cell) => writeText(out, spell(cell), true));
 }
 
 /** Decimals, times and UUIDs travel as text, for the server to convert. */
-export function carrier({ type }: SqlServerColumn): Carrier {
+export function bulkType({ type, native }: SqlServerColumn): BulkType {
+  if (native.name === 'xml') return respelled(withoutDeclaration);
+  if (native.name === 'sql_variant') return respelled(stagedVariant);
+  if (isSpatial(type)) return respelled(spatialText);
   switch (type.kind) {
     case 'boolean':
       return BIT;
@@ -137,7 +144,7 @@ export function carrier({ type }: SqlServerColumn): Carrier {
 const out = new ByteWriter();
 
 export function encodeRows(columns: readonly SqlServerColumn[], rows: readonly Row[]): Chunk {
-  const carriers = columns.map(carrier);
+  const bulkTypes = columns.map(bulkType);
   const numberOffsets = new Uint32Array(rows.length);
   out.length = 0;
   for (let number = 0; number < rows.length; number++) {
@@ -145,8 +152,8 @@ export function encodeRows(columns: readonly SqlServerColumn[], rows: readonly R
     out.byte(TOKEN.row);
     INT.write(out, 0 as never);
     numberOffsets[number] = out.length - 4;
-    for (let index = 0; index < carriers.length; index++) {
-      const { nullBytes, write } = carriers[index] as Carrier;
+    for (let index = 0; index < bulkTypes.length; index++) {
+      const { nullBytes, write } = bulkTypes[index] as BulkType;
       if (row[index] === null) out.copy(nullBytes);
       else write(out, row[index] as never);
     }
@@ -160,7 +167,7 @@ export function encodeRows(columns: readonly SqlServerColumn[], rows: readonly R
 
 /** The whole token stream of a load, with its rows numbered from 0 in a first column named `n`. */
 export function bulkTokens(
-  fields: readonly (readonly [name: string, Carrier])[],
+  fields: readonly (readonly [name: string, BulkType])[],
   chunks: readonly Chunk[],
   collation: Buffer,
 ): Buffer[] {

@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { RowlineError } from '@rowline/core';
 import type { SqlServerConnection } from '../connection/connection';
 import type { SqlServerColumn, SqlServerTable } from '../schema/catalogue';
-import { usesCodePage } from '../schema/types';
-import { bulkTokens, type Chunk, carrier } from './bulk';
+import { isSpatial, usesCodePage } from '../schema/types';
+import { variantOfStaged } from '../values/variant';
+import { bulkTokens, bulkType, type Chunk } from './bulk';
 
 /**
  * A temporary table with a column for each of the target's, which rows are bulk loaded into. Going on from
@@ -32,7 +33,7 @@ export class Stage {
     await connection.query(
       `IF OBJECT_ID('tempdb..${this.name}') IS NULL CREATE TABLE ${this.name} (${this.#definition}) ELSE TRUNCATE TABLE ${this.name}`,
     );
-    const fields = columns.map((column) => [this.#field(column), carrier(column)] as const);
+    const fields = columns.map((column) => [this.#field(column), bulkType(column)] as const);
     const loaded = await connection.bulkLoad(
       `INSERT BULK ${this.name} (${this.#declare(columns, '')})`,
       bulkTokens(fields, chunks, connection.collation()),
@@ -56,6 +57,8 @@ export class Stage {
     if (native.name === 'datetime' || native.name === 'smalldatetime') {
       return `CAST(CAST(${cell} AS datetime2(7)) AS ${nativeType})`;
     }
+    if (native.name === 'sql_variant') return variantOfStaged(cell);
+    if (isSpatial(type)) return spatialOfStaged(cell, nativeType);
     if (native.name === 'udt') return `CAST(${cell} AS ${nativeType})`;
     if (type.kind === 'binary' || type.kind === 'json' || type.kind === 'other') return cell;
     if (type.kind !== 'text') return `CAST(${cell} AS ${nativeType})`;
@@ -70,7 +73,15 @@ export class Stage {
   }
 
   #declare(columns: readonly SqlServerColumn[], suffix: string): string {
-    const fields = columns.map((column) => `${this.#field(column)} ${carrier(column).sql}`);
+    const fields = columns.map((column) => `${this.#field(column)} ${bulkType(column).sql}`);
     return ['n int', ...fields].map((field) => field + suffix).join(', ');
   }
+}
+
+/** The cell is the type's own bytes in hexadecimal, or `SRID=4326;POINT(1 2)`. */
+function spatialOfStaged(cell: string, type: string): string {
+  const semicolon = `CHARINDEX(';', ${cell})`;
+  const srid = `CAST(SUBSTRING(${cell}, 6, ${semicolon} - 6) AS int)`;
+  const fromText = `${type}::STGeomFromText(SUBSTRING(${cell}, ${semicolon} + 1, LEN(${cell})), ${srid})`;
+  return `CASE WHEN ${semicolon} > 0 THEN ${fromText} ELSE CAST(CONVERT(varbinary(max), ${cell}, 1) AS ${type}) END`;
 }

@@ -26,6 +26,7 @@ export class SqlServerWriter implements TableWriter<Chunk> {
   }
 
   encode(columns: readonly TableColumn[], rows: readonly Row[]): Chunk {
+    if (this.#connection.isBabelfish) refuseBinaryVariants(columns as Columns, rows);
     return encodeRows(columns as Columns, rows);
   }
 
@@ -75,6 +76,7 @@ export class SqlServerWriter implements TableWriter<Chunk> {
     range: readonly string[],
     count: number,
   ): Promise<number> {
+    for (const key of keys) await this.#checkPadding(key, range);
     const [key] = keys;
     if (this.#target.mode !== 'UPSERT' || !key) return count - (await this.#insert(columns, keys, range));
     const updated = await this.#update(columns, key, range);
@@ -83,7 +85,7 @@ export class SqlServerWriter implements TableWriter<Chunk> {
   }
 
   async #update(columns: Columns, key: Columns, range: readonly string[]): Promise<number> {
-    const joined = `${this.#name} AS t ${KEY_LOCK} JOIN ${this.#stage.name} AS s ON ${this.#matches(key)}`;
+    const joined = this.#joined(key);
     const others = columns.filter((column) => !key.includes(column));
     const identity = others.find((column) => column.identity === 'always');
     if (identity) {
@@ -129,6 +131,11 @@ FROM ${this.#stage.name} AS s${where([...range, ...isNew])}${order ? '\nORDER BY
     }
   }
 
+  /** The stored rows `t` that have the keys of the staged rows `s`. */
+  #joined(key: Columns): string {
+    return `${this.#name} AS t ${KEY_LOCK} JOIN ${this.#stage.name} AS s ON ${this.#matches(key)}`;
+  }
+
   /** A unique index takes NULL for one value among others. */
   #matches(key: Columns): string {
     return key
@@ -159,6 +166,22 @@ FROM ${this.#stage.name} AS s${where([...range, ...isNew])}${order ? '\nORDER BY
     return starts;
   }
 
+  /**
+   * The server pads text with spaces and bytes with zeros before it compares them, even under a binary collation,
+   * so `a ` would be taken for the stored key `a`. Under any other collation, the table's owner chose what is equal.
+   */
+  async #checkPadding(key: Columns, range: readonly string[]): Promise<void> {
+    for (const column of key.filter(comparesExactly)) {
+      const differs = `DATALENGTH(t.${quote(column.name)}) <> DATALENGTH(${this.#stage.value(column)})`;
+      const padding = column.type.kind === 'text' ? 'spaces' : 'zero bytes';
+      await this.#refuse(
+        column,
+        `${this.#joined(key)}${where([...range, differs])}`,
+        `the key differs from a stored one only in the ${padding} at its end, and SQL Server cannot hold both`,
+      );
+    }
+  }
+
   /** The server stores `?`, or a look-alike, for a character that a code page lacks, and says nothing. */
   async #checkCodePages(columns: Iterable<SqlServerColumn>): Promise<void> {
     const exactly = (text: string): string => `CAST(${text} AS nvarchar(max)) COLLATE Latin1_General_BIN2`;
@@ -182,6 +205,20 @@ FROM ${this.#stage.name} AS s${where([...range, ...isNew])}${order ? '\nORDER BY
     await this.#connection.query(
       `EXEC sp_getapplock 'rowline ${(this.#target.table as SqlServerTable).objectId}', 'Exclusive'`,
     );
+  }
+}
+
+function comparesExactly({ native, collation = '' }: SqlServerColumn): boolean {
+  return native.name === 'varbinary' || (/^n?varchar$/.test(native.name) && /_BIN2?(?:_|$)/i.test(collation));
+}
+
+/** Babelfish ignores the style of CONVERT, and would store the bytes of the hexadecimal digits. */
+function refuseBinaryVariants(columns: Columns, rows: readonly Row[]): void {
+  for (const [at, { name, native }] of columns.entries()) {
+    if (native.name !== 'sql_variant' || !rows.some((row) => `${row[at]}`.startsWith('binary:'))) continue;
+    throw new RowlineError('row', 'BAD_VALUE', 'Babelfish cannot be sent bytes for a sql_variant', {
+      column: name,
+    });
   }
 }
 

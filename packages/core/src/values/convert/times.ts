@@ -1,13 +1,13 @@
-import type { ColumnType, TemporalType } from '../column';
-import { badValue, quoted } from '../errors';
-import type { Value } from '../value';
-import { isInYears1To9999, SECONDS_PER_DAY } from './calendar';
-import type { ConversionOptions, Converter } from './convert';
-import { cellText } from './json';
-import { respellTemporal } from './spelling';
-import { canonicalTemporal, formatDate, formatTime, formatTimestamp } from './time-format';
-import { type ParsedTimestamp, parseTime, parseTimestamp } from './time-parse';
-import { TimeZone } from './time-zone';
+import type { ColumnType, TemporalType } from '../../column';
+import { badValue, quoted } from '../../errors';
+import type { Value } from '../../value';
+import { cellText } from '../json';
+import { respellTemporal } from '../spelling';
+import { isInYears1To9999, SECONDS_PER_DAY } from '../time/calendar';
+import { canonicalTemporal, formatDate, formatTime, formatTimestamp } from '../time/format';
+import { type ParsedTimestamp, parseTime, parseTimestamp } from '../time/parse';
+import { TimeZone } from '../time/zone';
+import type { ConversionOptions, Converter } from './types';
 
 /** Days that every year from 1 to 9999 has. MySQL can hold the 31st of February. */
 const ORDINARY_DATE =

@@ -1,17 +1,19 @@
-import type { BitsType, ColumnType, DecimalType, FloatType, IntegerType } from '../column';
-import { badValue, quoted } from '../errors';
-import type { Value } from '../value';
-import type { Converter } from './convert';
-import { cellText } from './json';
+import type { BitsType, ColumnType, Currency, DecimalType, FloatType, IntegerType } from '../../column';
+import { badValue, quoted } from '../../errors';
+import type { Value } from '../../value';
+import { readAmount } from '../formats/money';
+import { cellText } from '../json';
 import {
   floatText,
   integerCell,
   isExactNumber,
   isNonFiniteText,
   plainDecimal,
+  roundDecimal,
   shortestFloat32,
-} from './number';
-import { respellBoolean, respellNumber } from './spelling';
+} from '../number';
+import { respellBoolean, respellNumber } from '../spelling';
+import type { Converter } from './types';
 
 /** Where decimals must have a scale, one with none is given the largest, which is at least this. */
 const STAND_IN_SCALE = 30;
@@ -72,7 +74,21 @@ function wholeDigits({ precision, scale = 0 }: DecimalType): number {
   return precision === undefined ? Number.POSITIVE_INFINITY : Math.max(0, precision - scale);
 }
 
+function toMoney(from: ColumnType, { currency, ...plain }: DecimalType): Converter {
+  const isText = ['text', 'dynamic', 'spelled'].includes(from.kind);
+  const fromNumber = toDecimal(from, plain);
+  const fromText = toDecimal({ kind: 'text' }, plain) as Converter;
+  return (cell) => {
+    const amount =
+      isText && typeof cell === 'string'
+        ? fromText(readAmount(cell, from, currency as Currency))
+        : (fromNumber?.(cell) ?? cell);
+    return roundDecimal(amount as string, plain);
+  };
+}
+
 export function toDecimal(from: ColumnType, to: DecimalType, makesColumns = false): Converter | undefined {
+  if (to.currency) return toMoney(from, to);
   const most = wholeDigits(to);
   const { scale = 0 } = to;
   const mayRound = !makesColumns || scale < STAND_IN_SCALE;
@@ -99,6 +115,13 @@ export function toDecimal(from: ColumnType, to: DecimalType, makesColumns = fals
 }
 
 export function toFloat(from: ColumnType, to: FloatType): Converter | undefined {
+  const convert = toSignedFloat(from, to);
+  if (!to.unsignedZero) return convert;
+  // Adding zero turns -0 into 0.
+  return (cell) => ((convert ? convert(cell) : cell) as number) + 0;
+}
+
+function toSignedFloat(from: ColumnType, to: FloatType): Converter | undefined {
   if (from.kind === 'float' && from.bits <= to.bits && (from.finiteOnly || !to.finiteOnly)) return undefined;
   const store = to.bits === 32 ? Math.fround : (value: number): number => value;
   return (cell) => {
@@ -131,22 +154,29 @@ export function toBoolean(from: ColumnType): Converter | undefined {
   return (cell) => {
     if (typeof cell === 'boolean') return cell;
     if (cell === 0 || cell === 1) return cell === 1;
-    const text = cellText(cell, from);
+    const text = from.kind === 'bits' ? numberText(cell, from) : cellText(cell, from);
     const value = text === '1' || text === '0' ? text === '1' : respellBoolean(text);
     if (value === undefined) throw badValue(`${quoted(text)} is not true or false`);
     return value;
   };
 }
 
-export function toBits(from: ColumnType, { length, fixed }: BitsType): Converter {
+function bitsOf(cell: Value, from: ColumnType): string {
+  if (cell instanceof Uint8Array)
+    return Array.from(cell, (byte) => byte.toString(2).padStart(8, '0')).join('');
+  return typeof cell === 'string' && from.kind !== 'decimal' ? cell : wholeNumber(cell, from).toString(2);
+}
+
+export function toBits(from: ColumnType, { length, fixed, isNumber }: BitsType): Converter {
+  const countsAsNumber = isNumber || from.kind === 'decimal' || (from.kind === 'bits' && from.isNumber);
   return (cell) => {
-    const isNumber = typeof cell !== 'string' || from.kind === 'decimal';
-    const bits = isNumber ? wholeNumber(cell, from).toString(2) : cell;
+    let bits = bitsOf(cell, from);
     if (!/^[01]*$/.test(bits)) throw badValue(`${quoted(cellText(cell, from))} is not a string of bits`);
-    const padded = isNumber && fixed ? bits.padStart(length ?? 0, '0') : bits;
-    if (length !== undefined && (fixed ? padded.length !== length : padded.length > length)) {
-      throw badValue(`it has ${padded.length} bits, and the column holds ${length}`);
+    const isSequence = !countsAsNumber && (typeof cell === 'string' || cell instanceof Uint8Array);
+    if (!isSequence && fixed && bits !== '') bits = bits.replace(/^0+/, '').padStart(length ?? 1, '0');
+    if (length !== undefined && (fixed ? bits.length !== length : bits.length > length)) {
+      throw badValue(`it has ${bits.length} bits, and the column holds ${length}`);
     }
-    return padded;
+    return bits;
   };
 }

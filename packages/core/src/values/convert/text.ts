@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import type { BinaryType, ColumnType, TextType } from '../column';
-import { badValue, quoted } from '../errors';
-import type { Value } from '../value';
-import type { Converter } from './convert';
-import { cellText, checkedJson, jsonEncoder, stringifyJson } from './json';
+import type { BinaryType, BitsType, ColumnType, TextType } from '../../column';
+import { badValue, quoted } from '../../errors';
+import type { Value } from '../../value';
+import { cellText, checkedJson, jsonEncoder, stringifyJson } from '../json';
+import type { Converter } from './types';
 
 const UNIT_NAMES = { utf16: 'UTF-16 units', utf8: 'bytes' } as const;
 const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
@@ -42,7 +42,17 @@ export function toText(from: ColumnType, to: Omit<TextType, 'kind'>): Converter 
   };
 }
 
+function packBits(bits: string, { isNumber }: BitsType): Buffer {
+  const size = Math.ceil(bits.length / 8);
+  if (!isNumber && bits.length % 8 !== 0) throw badValue(`its ${bits.length} bits do not fill whole bytes`);
+  const padded = bits.padStart(size * 8, '0');
+  return Buffer.from(
+    Array.from({ length: size }, (_, at) => Number.parseInt(padded.slice(at * 8, at * 8 + 8), 2)),
+  );
+}
+
 function bytesOf(text: string, from: ColumnType): Buffer {
+  if (from.kind === 'bits') return packBits(text, from);
   if (from.kind === 'text' || from.kind === 'json') return Buffer.from(text);
   if (from.kind === 'uuid') return Buffer.from(text.replaceAll('-', ''), 'hex');
   if (text.length % 2 === 0 && HEX.test(text)) return Buffer.from(text.slice(2), 'hex');
@@ -52,7 +62,7 @@ function bytesOf(text: string, from: ColumnType): Buffer {
 }
 
 export function toBinary(from: ColumnType, { length, fixed, refusesEmpty }: BinaryType): Converter {
-  const holdsBytes = ['text', 'json', 'uuid', 'dynamic', 'spelled'].includes(from.kind);
+  const holdsBytes = ['text', 'json', 'uuid', 'bits', 'dynamic', 'spelled'].includes(from.kind);
   return (cell) => {
     let bytes: Buffer;
     if (cell instanceof Uint8Array) bytes = Buffer.from(cell.buffer, cell.byteOffset, cell.length);

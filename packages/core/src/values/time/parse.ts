@@ -1,4 +1,4 @@
-import { badValue, quoted } from '../errors';
+import { badValue, quoted } from '../../errors';
 import { daysFromCivil, daysInMonth, SECONDS_PER_DAY } from './calendar';
 
 export interface ParsedTime {

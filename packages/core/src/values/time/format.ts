@@ -1,4 +1,4 @@
-import type { TemporalType } from '../column';
+import type { TemporalType } from '../../column';
 import { civilFromDays, SECONDS_PER_DAY } from './calendar';
 
 const HYPHEN = 0x2d;
