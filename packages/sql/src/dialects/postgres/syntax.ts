@@ -2,6 +2,7 @@ import { type ColumnType, type OtherType, quoted, RowlineError } from '@rowline/
 import { portableType, postgresText } from '@rowline/core/internal';
 import type { Syntax } from '../../dialect';
 import { type BuiltInOther, isMoney } from './schema/other-types';
+import { md5Prefix } from './values/md5';
 
 /** An E string means the same whatever `standard_conforming_strings` says. */
 export function quoteText(text: string): string {
@@ -98,6 +99,6 @@ export const syntax: Syntax = {
     if (type.kind === 'float') text = `encode(float8send(${expression} + 0), 'hex')`;
     // The text of a timestamp depends on the session's zone.
     if (type.kind === 'timestamptz') text = `encode(timestamptz_send(${expression}), 'hex')`;
-    return `('x' || left(md5(${text}), 7))::bit(28)::int % ${count}`;
+    return `${md5Prefix(text)} % ${count}`;
   },
 };

@@ -57,7 +57,7 @@ export function memberType(type: ShapeType): ShapeType {
   return type.slice('Multi'.length) as ShapeType;
 }
 
-export function positionsOf({ lists, members }: Shape): Position[] {
+function positionsOf({ lists, members }: Shape): Position[] {
   return [...lists.flat(), ...members.flatMap(positionsOf)];
 }
 

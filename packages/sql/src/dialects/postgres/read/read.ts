@@ -12,6 +12,7 @@ import { quoteText, syntax } from '../syntax';
 import type { Codec } from '../values/codec';
 import { numeric } from '../values/codec-numeric';
 import { arrayOf, text } from '../values/codecs-basic';
+import { withWorkingMd5 } from '../values/md5';
 import { copyRows } from './copy-rows';
 
 /** Every reader holds this advisory lock, shared, so that no fence waits for it. It spells "rowl", "read". */
@@ -46,7 +47,8 @@ export const reader: Reader<PostgresConnection> = {
     });
   },
 
-  async *read(connection, sql, options) {
+  async *read(connection, query, options) {
+    const sql = await withWorkingMd5(connection, query);
     const start = options.snapshot
       ? `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT ${snapshotId(connection, options.snapshot)}`
       : 'BEGIN ISOLATION LEVEL READ COMMITTED READ ONLY';
