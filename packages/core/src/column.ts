@@ -109,6 +109,11 @@ export interface TemporalType {
    * 24:00:00. `lenient`: dates with zeros, and times of any length or sign.
    */
   readonly range?: 'wide' | 'lenient';
+  /**
+   * A `timestamptz` that also keeps the offset it was written with. A cell then notes any but UTC after its
+   * instant, as `'2026-07-23T14:02:11Z[+02:00]'`. Records, JSON and `cellText` give the instant alone.
+   */
+  readonly keepsOffset?: boolean;
 }
 
 /** Cells are lower-case strings with hyphens. */

@@ -1,5 +1,5 @@
-import { converter } from '@rowline/core';
-import { stableText } from '@rowline/core/internal';
+import { converter, rowSet, toRecords } from '@rowline/core';
+import { jsonEncoder, stableText } from '@rowline/core/internal';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
@@ -57,6 +57,30 @@ describe('a time of day with an offset', () => {
     expect(() => convert({ kind: 'time' }, ZONED, '05:30:00', { timeZone: 'Europe/Paris' })).toThrow(
       /no one offset/,
     );
+  });
+});
+
+describe('an instant with its own offset', () => {
+  const ZONED = { kind: 'timestamptz', keepsOffset: true };
+  const cell = '2026-07-23T14:02:11.5Z[-03:30]';
+
+  test('keeps the offset only for a column that has room for it', () => {
+    expect(convert(TEXT, ZONED, '2026-07-23 10:32:11.5 -03:30')).toBe(cell);
+    expect(convert(ZONED, { ...ZONED, precision: 3 }, cell)).toBe(cell);
+    expect(convert(ZONED, { kind: 'timestamptz' }, cell)).toBe('2026-07-23T14:02:11.5Z');
+    expect(convert(ZONED, { kind: 'timestamp' }, cell)).toBe('2026-07-23T14:02:11.5');
+    expect(convert(TEXT, ZONED, '1900-01-01 00:09:21+00:09:21')).toBe('1900-01-01T00:00:00Z');
+  });
+
+  test('is in UTC in records, JSON, text and checkpoints', () => {
+    const [{ at }] = toRecords(rowSet([{ name: 'at', type: ZONED }], [[cell]]));
+    const forms = [
+      at,
+      JSON.parse(jsonEncoder(ZONED)(cell)),
+      convert(ZONED, TEXT, cell),
+      stableText(cell, ZONED),
+    ];
+    expect(forms).toEqual(Array(4).fill('2026-07-23T14:02:11.5Z'));
   });
 });
 

@@ -15,5 +15,6 @@ export * from '../values/spelling';
 export { stableText } from '../values/stable-text';
 export * from '../values/time/calendar';
 export * from '../values/time/format';
+export * from '../values/time/offset';
 export * from '../values/time/parse';
 export * from '../values/time/zone';

@@ -4,6 +4,7 @@ import { badValue, messageOf } from '../errors';
 import { JsonText, type Row, type Value } from '../value';
 import { floatText, isExactNumber, isNonFiniteText } from './number';
 import { formatTimestamp } from './time/format';
+import { withoutOffset } from './time/offset';
 
 /** The deepest nesting of a value that Rowline walks. It also stops a cycle. */
 export const MAX_VALUE_DEPTH = 1000;
@@ -95,10 +96,11 @@ export function jsonEncoder(type: ColumnType): (cell: Value) => string {
     case 'date':
     case 'time':
     case 'timestamp':
-    case 'timestamptz':
     case 'uuid':
     case 'bits':
       return (cell) => `"${cell}"`;
+    case 'timestamptz':
+      return (cell) => `"${withoutOffset(cell as string)}"`;
     case 'json':
       return (cell) => oneLine(cell as string);
     case 'array': {
@@ -135,7 +137,7 @@ function describe(cell: Value, type: ColumnType): string {
 
 /** The text of a cell that is not null: its JSON form, without the quotes of a string. */
 export function cellText(cell: Value, type: ColumnType): string {
-  if (typeof cell === 'string') return cell;
+  if (typeof cell === 'string') return type.kind === 'timestamptz' ? withoutOffset(cell) : cell;
   if (typeof cell === 'number') return floatText(cell);
   if (cell instanceof Date) return instantOf(cell);
   if (cell instanceof Uint8Array) return base64(cell);

@@ -3,6 +3,7 @@ import { type RowSet, rowSet } from '../contracts/batch';
 import { RowlineError } from '../errors';
 import { type DataRecord, JsonText, type Value } from '../value';
 import { parseJson } from './json';
+import { withoutOffset } from './time/offset';
 
 /** The JSON value `null` in a JSON column, where a plain `null` is SQL NULL. */
 export const JSON_NULL: JsonText = new JsonText('null');
@@ -15,6 +16,8 @@ export function presenter(type: ColumnType): Presenter | undefined {
     case 'integer':
       // One type for the whole column, so that a program does not break at its first large id.
       return type.bits > 53 ? (cell) => BigInt(cell as number) : undefined;
+    case 'timestamptz':
+      return type.keepsOffset ? (cell) => withoutOffset(cell as string) : undefined;
     case 'json':
       return (cell) => parseJson(cell as string) ?? JSON_NULL;
     case 'dynamic':

@@ -126,6 +126,7 @@ function spell(value: Value, decimalSeparator = '.'): Value {
 /** A cell as the value that means the same in a column with no type. */
 function untyped(cell: Value, type: ColumnType): Value {
   if (isEmpty(cell)) return cell;
+  if (type.kind === 'timestamptz') return cellText(cell, type);
   if (type.kind === 'json') return new JsonText(cell as string);
   if (type.kind === 'decimal' && !isNonFiniteText(cell as string)) return new LosslessNumber(cell as string);
   if (type.kind !== 'array' || !Array.isArray(cell)) return cell;

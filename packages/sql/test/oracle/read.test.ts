@@ -106,6 +106,14 @@ describe('what the server must write as text', () => {
     expect(sql).toContain(`FROM (\n${QUERY}\n) q`);
   });
 
+  it('notes the offset of a TIMESTAMP WITH TIME ZONE on its instant', async () => {
+    const texts = ['+05:45', '+00:00'].map((offset) => [` 2026-07-23 10:00:00.500000000${offset}`]);
+    const { rows } = await read([field('Z', 'TIMESTAMP_TZ', { scale: 6 })], texts, {
+      sent: [field('Z', 'VARCHAR')],
+    });
+    expect(rows).toEqual([['2026-07-23T10:00:00.5Z[+05:45]'], ['2026-07-23T10:00:00.5Z']]);
+  });
+
   it('tells an empty LOB from NULL, and leaves JSON unparsed', async () => {
     const fields = [field('C', 'CLOB'), field('N', 'NCLOB'), field('B', 'BLOB'), field('J', 'JSON')];
     const sent = [

@@ -72,7 +72,7 @@ describe("values, through the driver's codecs", () => {
   it('sends numbers and times as text, and floats and national text in their own types', async () => {
     const { server, write, sent } = await setUp();
     const names = ['BIG', 'PRICE', 'F', 'D', 'LOCAL', 'BYTES', 'DAY', 'AT', 'ZONED'];
-    const times = ['2026-07-23T00:00:00', '0001-01-01T00:00:00.123456789', '9999-12-31T23:59:59.5Z'];
+    const times = ['2026-07-23T00:00:00', '0001-01-01T00:00:00.123456789', '9999-12-31T23:59:59.5Z[-03:30]'];
     const row = [10n ** 38n - 1n, '-0.50', -Infinity, Number.NaN, '表😀', Buffer.from([0, 255]), ...times];
     await write(names, [row, row.map(() => null)]);
     expect(sent()).toEqual([
@@ -84,7 +84,7 @@ describe("values, through the driver's codecs", () => {
         row[5],
         '2026-07-23 00:00:00.0',
         '0001-01-01 00:00:00.123456789',
-        '9999-12-31 23:59:59.5',
+        '9999-12-31 20:29:59.5 -03:30',
         '表😀',
       ],
       row.map(() => null),

@@ -25,7 +25,11 @@ describe("what SQL Server is sent, read by the driver's parser", () => {
     [{ name: 'bigint' }, fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n), String],
     [{ name: 'float' }, fc.double({ noNaN: true, noDefaultInfinity: true })],
     [{ name: 'decimal', precision: 38, scale: 20 }, decimals(38, 20)],
-    [{ name: 'datetimeoffset', scale: 7 }, fc.constant('9999-12-31T23:59:59.9999999Z')],
+    [
+      { name: 'datetimeoffset', scale: 7 },
+      fc.constant('9999-12-31T23:59:59.9999999Z[-03:30]'),
+      () => '9999-12-31T20:29:59.9999999-03:30',
+    ],
     [{ name: 'nvarchar', bytes: 400 }, fc.string({ unit: 'binary', maxLength: 100, size: 'max' })],
     [{ name: 'varchar', bytes: 8000 }, fc.constantFrom('', 'x'.repeat(8000))],
     [{ name: 'nvarchar' }, fc.constantFrom('', '\0', '😀'.repeat(9000))],

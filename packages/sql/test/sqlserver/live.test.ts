@@ -81,6 +81,21 @@ describe.skipIf(!hasServer('sqlserver'))('what is particular to SQL Server', () 
     expect([stored, result.rejected]).toEqual([['0', '2'], 1]);
   });
 
+  it('copies the offset of a datetimeoffset, and gives records its instant', async () => {
+    await db.query('CREATE TABLE zoned (id int, v datetimeoffset(1))');
+    await write('zoned', {}, [
+      { id: 1, v: '2026-01-01T00:30:00.5+05:45' },
+      { id: 2, v: '2026-01-01T00:00:00Z' },
+    ]);
+    const source = jdbcSource({ ...login, query: 'SELECT * FROM zoned ORDER BY id' });
+    await pipe(source, jdbcSink({ ...login, tableName: 'zoned_copy', createTable: true }));
+    const offsets = await db.rows('SELECT RIGHT(CAST(v AS varchar(40)), 6) AS o FROM zoned_copy ORDER BY id');
+    expect(offsets).toEqual([['+05:45'], ['+00:00']]);
+    const instants = [];
+    for await (const { v } of source) instants.push(v);
+    expect(instants).toEqual(['2025-12-31T18:45:00.5Z', '2026-01-01T00:00:00Z']);
+  });
+
   it('writes XML that declares an encoding', async () => {
     await db.query('CREATE TABLE documents (v xml)');
     await write('documents', {}, [{ v: '<?xml version="1.0" encoding="UTF-8"?><a>é語</a>' }]);

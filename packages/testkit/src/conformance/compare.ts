@@ -1,5 +1,6 @@
 import {
   type ColumnType,
+  cellText,
   LosslessNumber,
   parseJson,
   plainDecimal,
@@ -21,7 +22,7 @@ function jsonValue(value: Value): unknown {
 
 /**
  * A cell without what a database is free to change: the zeros that end a decimal, the padding of
- * fixed-length text, and the layout and key order of JSON.
+ * fixed-length text, the offset of an instant, and the layout and key order of JSON.
  */
 function comparable(cell: Value, type: ColumnType): unknown {
   if (type.kind === 'array' && Array.isArray(cell)) {
@@ -30,6 +31,7 @@ function comparable(cell: Value, type: ColumnType): unknown {
   // Text is much quicker to compare than bytes, and easier to read in a failure.
   if (Buffer.isBuffer(cell)) return { hex: cell.toString('hex') };
   if (typeof cell !== 'string') return cell;
+  if (type.kind === 'timestamptz') return cellText(cell, type);
   if (type.kind === 'decimal') return withoutTrailingZeros(cell);
   if (type.kind === 'json') return { json: jsonValue(parseJson(cell)) };
   return type.kind === 'text' && type.fixed ? cell.replace(/ +$/, '') : cell;

@@ -6,6 +6,7 @@ import { literalRewriter } from '../formats/literal';
 import { formatOf } from '../formats/portable-type';
 import { rulesOf } from '../formats/rules';
 import { cellText, parseJson } from '../json';
+import { withoutOffset } from '../time/offset';
 import { toBits, toBoolean, toDecimal, toFloat, toInteger } from './numbers';
 import { toBinary, toJson, toText, toUuid } from './text';
 import { toTemporal } from './times';
@@ -61,6 +62,9 @@ function byMeaning(from: ColumnType, to: ColumnType, conversion: Conversion): Co
   };
   if (from.kind === 'json' && !takesDocuments(to, target)) {
     return through({ type: { kind: 'dynamic' }, read: jsonContent });
+  }
+  if (from.kind === 'timestamptz' && from.keepsOffset && !('keepsOffset' in to && to.keepsOffset)) {
+    return through({ type: { ...from, keepsOffset: false }, read: (cell) => withoutOffset(cell as string) });
   }
   const convert = target && rulesOf(target).into?.(from, to, target, conversion);
   if (convert) return convert;

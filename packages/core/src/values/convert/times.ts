@@ -5,6 +5,7 @@ import { cellText } from '../json';
 import { respellTemporal } from '../spelling';
 import { isInYears1To9999, SECONDS_PER_DAY } from '../time/calendar';
 import { canonicalTemporal, formatDate, formatTime, formatTimestamp } from '../time/format';
+import { withOffset } from '../time/offset';
 import { type ParsedTimestamp, parseTime, parseTimestamp } from '../time/parse';
 import { TimeZone } from '../time/zone';
 import type { ConversionOptions, Converter } from './types';
@@ -104,6 +105,7 @@ function toDateOrTimestamp(from: ColumnType, to: TemporalType, options: Conversi
     if (to.range !== 'wide' && !isInYears1To9999(seconds)) {
       throw badValue(`${quoted(text)} is outside the years 1 to 9999`);
     }
+    if (to.keepsOffset) return withOffset(formatTimestamp(seconds, parsed.nanos, true), parsed);
     if (to.kind !== 'date') return formatTimestamp(seconds, parsed.nanos, to.kind === 'timestamptz');
     if (seconds % SECONDS_PER_DAY !== 0 || parsed.nanos !== 0) {
       throw badValue(`${quoted(text)} has a time of day, which a date column would drop`);

@@ -12,7 +12,7 @@ import type oracledb from 'oracledb';
 import type { QueryResult } from '../../../dialect';
 import { columnType, isLob } from '../schema/types';
 import { quote } from '../syntax';
-import { dateToText, timeCell, timestampToText } from '../values/times';
+import { dateToText, timeCell, timestampToText, zonedCell } from '../values/times';
 
 type Metadata = Omit<oracledb.Metadata<unknown>, 'dbTypeClass'>;
 
@@ -34,7 +34,7 @@ const intervalToText = (column: string): string => `TO_CHAR(${column})`;
 const AS_TEXT = new Map<string, (column: string) => string>([
   ['DATE', dateToText],
   ['TIMESTAMP', timestampToText],
-  ['TIMESTAMP WITH TIME ZONE', utcToText],
+  ['TIMESTAMP WITH TIME ZONE', (column) => `${utcToText(column)} || TO_CHAR(${column}, 'TZH:TZM')`],
   ['TIMESTAMP WITH LOCAL TIME ZONE', utcToText],
   ['INTERVAL DAY TO SECOND', intervalToText],
   ['INTERVAL YEAR TO MONTH', intervalToText],
@@ -92,6 +92,7 @@ function decoderOf(type: ColumnType): ((fetched: never) => Value) | undefined {
     return (text: string) => (text.length < 16 ? Number(text) : integerCell(BigInt(text)));
   if (kind === 'decimal') return (text: string) => decimalCell(text, type.scale);
   if (kind === 'float' && type.bits === 32) return shortestFloat32;
+  if (kind === 'timestamptz' && type.keepsOffset) return zonedCell;
   if (kind === 'timestamp' || kind === 'timestamptz') return (text: string) => timeCell(text, kind);
   return undefined;
 }

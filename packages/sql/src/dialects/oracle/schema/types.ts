@@ -60,6 +60,7 @@ export function columnType(native: NativeType): ColumnType {
     case 'TIMESTAMP':
       return { kind: 'timestamp', precision: scale };
     case 'TIMESTAMP WITH TIME ZONE':
+      return { kind: 'timestamptz', precision: scale, keepsOffset: true };
     case 'TIMESTAMP WITH LOCAL TIME ZONE':
       return { kind: 'timestamptz', precision: scale };
     case 'JSON':

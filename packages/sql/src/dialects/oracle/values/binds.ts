@@ -1,9 +1,10 @@
 import { badValue, quoted, type Value } from '@rowline/core';
+import { localReading } from '@rowline/core/internal';
 import type oracledb from 'oracledb';
 import type { Driver } from '../connection/connect';
 import type { OracleColumn } from '../schema/catalogue';
 import { MOST_RAW_BYTES, MOST_TEXT_BYTES } from '../schema/types';
-import { inUtc, textToTimestamp, timeText } from './times';
+import { inUtc, textToTimestamp, textToZonedTimestamp, timeText } from './times';
 
 export type Bound = string | number | boolean | Buffer | null;
 
@@ -63,6 +64,11 @@ function existingTime(cell: string): string {
   return timeText(cell);
 }
 
+function zonedTime(cell: string): string {
+  const [reading, offset] = localReading(cell);
+  return `${existingTime(reading)} ${offset}`;
+}
+
 function notEmpty(cell: string): string {
   if (cell === '') throw badValue('the database would store the empty string as NULL');
   return cell;
@@ -113,7 +119,12 @@ export function bindingOf(driver: Driver, { native }: OracleColumn): Binding {
       return { ...time, expression: (placeholder) => `CAST(${rounded(placeholder)} AS DATE)` };
     case 'TIMESTAMP':
       return { ...time, expression: rounded };
-    case 'TIMESTAMP WITH TIME ZONE':
+    case 'TIMESTAMP WITH TIME ZONE': {
+      const type = `TIMESTAMP(${native.scale ?? 0}) WITH TIME ZONE`;
+      const expression = (placeholder: string): string =>
+        `CAST(${textToZonedTimestamp(placeholder)} AS ${type})`;
+      return { ...time, expression, encode: zonedTime };
+    }
     case 'TIMESTAMP WITH LOCAL TIME ZONE':
       return { ...time, expression: (placeholder) => inUtc(rounded(placeholder)) };
     case 'INTERVAL DAY TO SECOND':

@@ -1,6 +1,8 @@
 import {
   BATCH_BYTES,
   type Column,
+  type ColumnType,
+  converter,
   plainDecimal,
   quoted,
   type Row,
@@ -33,6 +35,8 @@ function conversion(native: NativeType): ((value: string) => string) | undefined
   // As text, money keeps only two of its four decimals.
   if (native.name === 'money') return (value) => `CAST(CAST(${value} AS decimal(19,4)) AS nvarchar(41))`;
   if (native.name === 'sql_variant') return exactVariant;
+  // The driver gives the instant, and drops the offset.
+  if (native.name === 'datetimeoffset') return (value) => `CAST(${value} AS nvarchar(34))`;
   if (isLossy(native)) return (value) => `CAST(${value} AS nvarchar(41))`;
   if (!usesCodePage(native)) return undefined;
   // The driver's code pages lack some bytes that the server's have, and it drops a leading byte order mark.
@@ -53,6 +57,12 @@ function refuseLossy({ name, native }: Field): never {
   );
 }
 
+/** For a column that arrives as text, which `conversion` may have made of another type. */
+function textDecoder(type: ColumnType): ((text: string) => Value) | undefined {
+  if (type.kind === 'decimal') return plainDecimal;
+  return type.kind === 'timestamptz' ? converter({ kind: 'text' }, type) : undefined;
+}
+
 type Decoders = readonly (readonly [index: number, decode: (cell: never) => Value])[];
 
 /** `described` are the columns of the user's query, if it was wrapped to give `sent`. */
@@ -71,8 +81,7 @@ function plan(
   const columns = shown.map(columnOf);
   const decoders = columns.flatMap(({ type }, index): Decoders => {
     if (type.kind === 'dynamic') return [[index, readVariant]];
-    const isText = type.kind === 'decimal' && sent[index]?.native.name === 'nvarchar';
-    const decode = isText ? plainDecimal : decoder(type);
+    const decode = sent[index]?.native.name === 'nvarchar' ? textDecoder(type) : decoder(type);
     return decode ? [[index, decode]] : [];
   });
   return { columns, decoders };

@@ -88,7 +88,7 @@ export function columnType(
     case 'datetime2':
       return { kind: 'timestamp', precision: scale };
     case 'datetimeoffset':
-      return { kind: 'timestamptz', precision: scale };
+      return { kind: 'timestamptz', precision: scale, keepsOffset: true };
     case 'char':
     case 'varchar':
       return { kind: 'text', length: bytes, lengthUnit: isUtf8 ? 'utf8' : undefined, fixed: name === 'char' };

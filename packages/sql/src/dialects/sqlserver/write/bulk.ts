@@ -1,5 +1,5 @@
 import type { Row, Value } from '@rowline/core';
-import { ByteWriter, roundDecimal } from '@rowline/core/internal';
+import { ByteWriter, localReading, roundDecimal } from '@rowline/core/internal';
 import type { SqlServerColumn } from '../schema/catalogue';
 import { isAscii, isSpatial, MAX_BYTES, usesCodePage } from '../schema/types';
 import { stagedVariant } from '../values/variant';
@@ -133,6 +133,10 @@ export function bulkType({ type, native }: SqlServerColumn): BulkType {
       return variable('nvarchar', type.length && type.length * (type.lengthUnit ? 1 : 2), writeText);
     case 'decimal':
       return variable('nvarchar', 48, (out, cell: string) => writeText(out, roundDecimal(cell, type), false));
+    case 'timestamptz':
+      return variable('nvarchar', 48, (out, cell: string) =>
+        writeText(out, localReading(cell).join(''), false),
+      );
     case 'json':
     case 'other':
       return variable('nvarchar', undefined, writeText);
