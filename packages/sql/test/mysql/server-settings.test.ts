@@ -61,6 +61,22 @@ describe.skipIf(!canStartServers())('a MariaDB with awkward settings', () => {
     },
   );
 
+  it("gives a query the server's own offset for each season, beside exact instants", async () => {
+    await test.db.query(`SET time_zone = '+00:00'; CREATE TABLE seasons (id INT, at TIMESTAMP(1) NULL);
+      INSERT INTO seasons VALUES (1, '2020-06-30 22:30:00.5'), (2, '2020-10-25 00:30'), (3, '2020-10-25 01:30'), (4, NULL);
+      CREATE VIEW latest AS SELECT COALESCE(at, at) AS at FROM seasons; SET time_zone = 'Shifting'`);
+    const session = await test.open();
+    const exact = [['2020-10-25T00:30:00Z'], ['2020-10-25T01:30:00Z']];
+    expect(await readRows(session, "SELECT at FROM latest WHERE at > '2020-10-01'")).toEqual(exact);
+    const query =
+      "SELECT s.at AS t, DATE(at) -- a note\nFROM seasons s WHERE at >= '2020-07-01' OR id = 4 ORDER BY id";
+    expect(await readRows(session, query)).toEqual([
+      ['2020-06-30T22:30:00.5Z', '2020-07-01'],
+      ...exact.map(([at]) => [at, '2020-10-25']),
+      [null, null],
+    ]);
+  });
+
   it("leaves the server's zone to a query with no TIMESTAMP", async () => {
     expect(await readRows(await test.open(), 'SELECT HOUR(FROM_UNIXTIME(1593561600))')).toEqual([[2]]);
   });

@@ -4,7 +4,7 @@ import type { Connection as Driver, ResultSetHeader } from 'mysql2';
 import type { Connection, Parameter, QueryResult } from '../../../dialect';
 import { CANCEL_TIMEOUT_MS, requireVersion } from '../../../driver';
 import { connectionLost } from '../errors';
-import type { MysqlColumn } from '../schema/catalogue';
+import type { MysqlColumn } from '../schema/types';
 import { hasInstantLiteral, textLiteral } from '../syntax';
 import { bulkHeader } from '../write/bulk';
 import { checkPackets, SAMPLE_QUERY, type Statement, sendCommand, socketOf } from './internals';

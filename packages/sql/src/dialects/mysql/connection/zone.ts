@@ -14,9 +14,10 @@ export class SessionZone {
   /** Seconds ahead of UTC, once pinned. */
   offset: number | undefined;
   readonly isUtc: boolean;
+  /** The zone's offset may differ between seasons. */
+  readonly mayShift: boolean;
   readonly #connection: Connection;
   readonly #name: string;
-  readonly #neverShifts: boolean;
   #checkedAt = Number.NEGATIVE_INFINITY;
 
   constructor(connection: Connection, name: string, systemName: string) {
@@ -24,13 +25,13 @@ export class SessionZone {
     this.#name = name;
     const actual = name === 'SYSTEM' ? systemName : name;
     this.isUtc = actual === 'UTC' || actual === '+00:00';
-    this.#neverShifts = this.isUtc || /^[+-]\d\d:/.test(actual);
+    this.mayShift = !this.isUtc && !/^[+-]\d\d:/.test(actual);
   }
 
   /** Call before each statement that depends on it, so that the offset follows the zone's changes. */
   async pin(): Promise<number> {
     if (this.offset !== undefined) {
-      if (this.#neverShifts || performance.now() - this.#checkedAt < RECHECK_MS) return this.offset;
+      if (!this.mayShift || performance.now() - this.#checkedAt < RECHECK_MS) return this.offset;
       await this.#connection.query('SET time_zone = ?', [this.#name]);
     }
     const { rows } = await this.#connection.query('SELECT TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), NOW())');
@@ -41,5 +42,12 @@ export class SessionZone {
     this.offset = offset;
     this.#checkedAt = performance.now();
     return offset;
+  }
+
+  /** Goes back to the zone itself, in which an instant of any season has its own offset. */
+  async unpin(): Promise<void> {
+    if (this.offset === undefined || !this.mayShift) return;
+    await this.#connection.query('SET time_zone = ?', [this.#name]);
+    this.offset = undefined;
   }
 }

@@ -2,9 +2,12 @@ import type { ResultColumn } from '../../../dialect';
 import type { MysqlConnection } from '../connection/connection';
 import { type Field, resultType, VECTOR, WIRE } from '../schema/types';
 
-/** For a column of a derived table, the server may give the name of one table and the column name of another. */
 const DERIVED_TABLE = /\b(?:from|join|as|lateral)\s*\([\s(]*(?:select|with)\b/i;
 const FIRST_MARIADB_WITH_VECTORS = 110_700;
+
+export function hasDerivedTable(sql: string): boolean {
+  return DERIVED_TABLE.test(sql);
+}
 
 const labelOf = ({ schema, orgTable, orgName }: Field): string => JSON.stringify([schema, orgTable, orgName]);
 
@@ -35,7 +38,8 @@ export function resultColumns(
   sql: string,
   vectors: ReadonlySet<string>,
 ): ResultColumn[] {
-  const namesOrigins = !DERIVED_TABLE.test(sql);
+  // For a column of a derived table, the server may give the name of one table and a column name from another.
+  const namesOrigins = !hasDerivedTable(sql);
   return fields.map((field) => {
     const { name, schema, orgTable, orgName } = field;
     const isPlain = namesOrigins && schema && orgTable && orgName;

@@ -1,68 +1,25 @@
-import { BATCH_BYTES, RowlineError, type RowSet } from '@rowline/core';
+import { RowlineError, type RowSet } from '@rowline/core';
 import type { Reader, ReadOptions, ResultColumn } from '../../../dialect';
 import { queryWrites } from '../../../driver';
 import type { MysqlConnection } from '../connection/connection';
-import { executeForPackets, type Packet } from '../connection/internals';
+import { executeForPackets, type Statement } from '../connection/internals';
 import { errorNumber, READ_ONLY_TRANSACTION } from '../errors';
-import { type Field, WIRE } from '../schema/types';
+import type { Field } from '../schema/types';
 import { hasInstantLiteral } from '../syntax';
-import { type PacketRows, packetRows } from '../values/decode';
+import { packetRows } from '../values/decode';
 import { findVectors, resultColumns } from './columns';
+import { fromUnixTimes, isInstant, withUnixTimes } from './instants';
+import { RowSetBuilder } from './row-sets';
 
 /** The socket is paused while this many row sets wait to be taken. */
 const MOST_WAITING = 2;
 /** How long the rows of a slow query wait for a full row set. */
 const TRICKLE_MS = 500;
 
-function hasInstants(fields: readonly Field[]): boolean {
-  return fields.some((field) => field.columnType === WIRE.timestamp);
-}
-
-/** Gathers packets into row sets. Neighbours in one socket buffer are copied together. */
-class RowSetBuilder {
-  readonly ready: RowSet[] = [];
-  readonly #batchRows: number;
-  #wrap: PacketRows | undefined;
-  #parts: Buffer[] = [];
-  #starts = [0];
-  #bytes = 0;
-  #run: { buffer: Buffer; start: number; end: number } | undefined;
-
-  constructor(batchRows: number) {
-    this.#batchRows = batchRows;
-  }
-
-  begin(wrap: PacketRows): void {
-    if (this.#wrap) throw new RowlineError('config', 'BAD_QUERY', 'the query gives more than one result');
-    this.#wrap = wrap;
-  }
-
-  /** Says whether the packet completed a row set. */
-  add({ buffer, start, end }: Packet): boolean {
-    if (this.#run?.buffer === buffer && this.#run.end === start) this.#run.end = end;
-    else {
-      this.#endRun();
-      this.#run = { buffer, start, end };
-    }
-    this.#bytes += end - start;
-    const isFull = this.#starts.push(this.#bytes) > this.#batchRows || this.#bytes >= BATCH_BYTES;
-    if (isFull) this.flush();
-    return isFull;
-  }
-
-  flush(): void {
-    this.#endRun();
-    if (!this.#wrap || this.#bytes === 0) return;
-    this.ready.push(this.#wrap(Buffer.concat(this.#parts, this.#bytes), this.#starts));
-    this.#parts = [];
-    this.#starts = [0];
-    this.#bytes = 0;
-  }
-
-  #endRun(): void {
-    if (this.#run) this.#parts.push(this.#run.buffer.subarray(this.#run.start, this.#run.end));
-    this.#run = undefined;
-  }
+interface Prepared {
+  readonly statement: Statement;
+  /** From the statement's rows to those of the user's query. */
+  restore(data: RowSet): RowSet;
 }
 
 async function describe(connection: MysqlConnection, sql: string): Promise<ResultColumn[]> {
@@ -71,13 +28,26 @@ async function describe(connection: MysqlConnection, sql: string): Promise<Resul
   return resultColumns(statement.columns, sql, await findVectors(connection, statement.columns));
 }
 
+/** Prepares the query, and sets the session's zone so that its TIMESTAMP values will be exact. */
+async function prepare(connection: MysqlConnection, sql: string): Promise<Prepared> {
+  const { zone } = connection;
+  const statement = await connection.prepare(sql);
+  const { columns } = statement;
+  const extended = await withUnixTimes(connection, sql, columns);
+  // A procedure's columns are not known until it runs.
+  const mayHaveInstants = columns.length === 0 || columns.some(isInstant);
+  if (!extended && (mayHaveInstants || hasInstantLiteral(sql))) await zone.pin();
+  else await zone.unpin();
+  if (!extended) return { statement, restore: (data) => data };
+  statement.close();
+  return { statement: await connection.prepare(extended), restore: fromUnixTimes(columns) };
+}
+
 async function* read(connection: MysqlConnection, sql: string, options: ReadOptions): AsyncGenerator<RowSet> {
   const { driver, zone } = connection;
-  const statement = await connection.prepare(sql);
+  const { statement, restore } = await prepare(connection, sql);
   const vectors = await findVectors(connection, statement.columns);
-  // A procedure's columns are not known until it runs.
-  const mayHaveInstants = statement.columns.length === 0 || hasInstants(statement.columns);
-  if (mayHaveInstants || hasInstantLiteral(sql) || zone.offset !== undefined) await zone.pin();
+  const layoutOf = (fields: readonly Field[]): string => fields.map(isInstant).join();
 
   // A read may be run again, and its rows may never be written, so it must change nothing.
   await connection.query('START TRANSACTION READ ONLY');
@@ -87,7 +57,7 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
   let ended = false;
   executeForPackets(statement, {
     result(fields) {
-      if (zone.offset === undefined && hasInstants(fields)) {
+      if (zone.offset === undefined && layoutOf(fields) !== layoutOf(statement.columns)) {
         throw new RowlineError('transient', 'COLUMNS_CHANGED', "the query's columns changed as it started");
       }
       builder.begin(packetRows(fields, resultColumns(fields, sql, vectors), zone.offset ?? 0));
@@ -125,7 +95,7 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
         throw errorNumber(failure) === READ_ONLY_TRANSACTION ? queryWrites() : failure;
       }
       const rows = builder.ready.shift();
-      if (rows) yield rows;
+      if (rows) yield restore(rows);
       else if (ended) break;
       else await waitForRows();
     }

@@ -1,19 +1,13 @@
 import { RowlineError } from '@rowline/core';
 import type { Catalogue } from '../../../dialect';
-import type { Table, TableColumn, TableName } from '../../../table';
+import type { Table, TableName } from '../../../table';
 import type { MysqlConnection } from '../connection/connection';
 import { errorNumber } from '../errors';
 import { quote } from '../syntax';
-import { declaredType } from './types';
+import { declaredType, type MysqlColumn } from './types';
 
 const OF_TABLE = 'TABLE_SCHEMA = ? AND TABLE_NAME = ?';
 const TABLE_ACCESS_DENIED = 1142;
-
-export interface MysqlColumn extends TableColumn {
-  readonly dataType: string;
-  readonly charset: string | undefined;
-  readonly collation: string | undefined;
-}
 
 export interface MysqlTable extends Table {
   readonly schema: string;

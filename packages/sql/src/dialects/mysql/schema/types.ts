@@ -1,5 +1,6 @@
 import type { ColumnType } from '@rowline/core';
 import type { FieldPacket } from 'mysql2';
+import type { TableColumn } from '../../../table';
 
 /** The protocol's numbers for the types that are not sent as strings, or whose strings are special. */
 export const WIRE = {
@@ -118,6 +119,12 @@ function geometryType(srid?: number): ColumnType {
 const INTEGER_BITS = new Map(
   Object.entries({ tinyint: 8, smallint: 16, year: 16, mediumint: 24, int: 32, bigint: 64 }),
 );
+
+export interface MysqlColumn extends TableColumn {
+  readonly dataType: string;
+  readonly charset: string | undefined;
+  readonly collation: string | undefined;
+}
 
 /** A row of `information_schema.COLUMNS`. */
 export interface Declaration {

@@ -1,6 +1,6 @@
 import { badValue, isRowlineError, type Row, RowlineError, type Value } from '@rowline/core';
 import { ByteWriter } from '@rowline/core/internal';
-import type { MysqlColumn } from '../schema/catalogue';
+import type { MysqlColumn } from '../schema/types';
 import { guardFor } from '../write/guards';
 
 export interface Chunk {

@@ -1,5 +1,5 @@
 import { floatText } from '@rowline/core/internal';
-import type { MysqlColumn } from '../schema/catalogue';
+import type { MysqlColumn } from '../schema/types';
 import type { CellWriter, RowFormat } from './encode';
 
 const SPECIAL = /[\\\t\n'\0]/;

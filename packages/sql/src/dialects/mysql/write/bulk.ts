@@ -1,5 +1,5 @@
 import type { ByteWriter } from '@rowline/core/internal';
-import type { MysqlColumn } from '../schema/catalogue';
+import type { MysqlColumn } from '../schema/types';
 import { WIRE } from '../schema/types';
 import type { CellWriter, RowFormat } from '../values/encode';
 

@@ -1,6 +1,6 @@
 import { badValue, plainDecimal, quoted, type Value } from '@rowline/core';
 import { floatText } from '@rowline/core/internal';
-import type { MysqlColumn } from '../schema/catalogue';
+import type { MysqlColumn } from '../schema/types';
 
 /** Gives a cell as the text to send, or throws if the server would change it without a warning. */
 type Spell = (cell: Value) => string;

@@ -1,5 +1,5 @@
 import { DUPLICATE_KEY, errorNumber } from '../errors';
-import type { MysqlColumn } from '../schema/catalogue';
+import type { MysqlColumn } from '../schema/types';
 import { quote } from '../syntax';
 import { fieldLiteral, type Line, type Statements } from './statements';
 
