@@ -105,9 +105,7 @@ function columnProblems(columns: readonly Column[], target: WriteTarget, setting
       problems.push({ severity: mode === 'UPSERT' ? 'warning' : 'error', message, option: 'tableName' });
     }
     const severity =
-      source &&
-      column.name !== settings.extension?.requiredColumn &&
-      mismatch(portableType(source.type), portableType(column.type));
+      source && column.name !== settings.extension?.requiredColumn && mismatch(source.type, column.type);
     if (severity) {
       const fit = severity === 'error' ? 'cannot' : 'may not';
       const message = `the ${source.type.kind} values of ${quoted(source.name)} ${fit} fit its column, which is ${column.nativeType}`;
@@ -117,7 +115,10 @@ function columnProblems(columns: readonly Column[], target: WriteTarget, setting
   return problems;
 }
 
-function mismatch(from: ColumnType, to: ColumnType): Problem['severity'] | undefined {
+function mismatch(source: ColumnType, target: ColumnType): Problem['severity'] | undefined {
+  if (source.kind === target.kind) return undefined;
+  const from = portableType(source);
+  const to = portableType(target);
   const family = (type: ColumnType): string => {
     if (['boolean', 'integer', 'decimal', 'float', 'bits'].includes(type.kind)) return 'number';
     if (type.kind === 'uuid') return 'binary';

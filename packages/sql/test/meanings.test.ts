@@ -113,6 +113,8 @@ const CASES = [
     ['hstore', `'a=>"x\\"y", b=>NULL, c=>"NULL"'`, 'jsonb', '{"a": "x\\"y", "b": null, "c": "NULL"}'],
     ['hstore', "'b=>x, a=>1'", 'tag', '(1,x)'],
     ['tag', "'(1,)'", 'hstore', '"a"=>"1", "b"=>NULL'],
+    ['tag[]', `'{"(1,x)",NULL}'`, 'jsonb', '[{"a": 1, "b": "x"}, null]'],
+    ['jsonb', `'[{"a":1,"b":"x"}]'`, 'tag[]', '{"(1,x)"}'],
     ['citext', "'Ab'", 'varchar(2)', 'Ab'],
     ['mood', "'2'", 'jsonb', '"2"'],
     ['jsonb', `'"calm"'`, 'mood', 'calm'],

@@ -35,7 +35,7 @@ export function shortestFloat32(value: number): number {
 /** Unlike `String`, keeps the sign of negative zero. */
 export function floatText(value: number): string {
   if (value === 0) return 1 / value < 0 ? '-0' : '0';
-  // The same digits, but a template would cache each string in the old generation, where it is costly garbage.
+  // A template gives the same digits, but V8 caches its strings in the old generation, which is slow to collect.
   return Number.isFinite(value) ? JSON.stringify(value) : `${value}`;
 }
 
@@ -43,7 +43,7 @@ export function isNonFiniteText(text: string): boolean {
   return text === 'NaN' || text === 'Infinity' || text === '-Infinity';
 }
 
-/** The library's own test looks only at a field, which a record from outside could have too. */
+/** `isLosslessNumber` only looks for a field of that name, which a plain object in a record could have too. */
 export function isExactNumber(value: unknown): value is LosslessNumber {
   return isLosslessNumber(value) && Object.getPrototypeOf(value) !== Object.prototype;
 }

@@ -5,7 +5,7 @@ import { JsonText, type Value } from '../../value';
 import { literalRewriter } from '../formats/literal';
 import { formatOf } from '../formats/portable-type';
 import { rulesOf } from '../formats/rules';
-import { cellText, parseJson } from '../json';
+import { cellText, jsonEncoder, parseJson } from '../json';
 import { withoutOffset } from '../time/offset';
 import { toBits, toBoolean, toDecimal, toFloat, toInteger } from './numbers';
 import { toBinary, toJson, toText, toUuid } from './text';
@@ -102,7 +102,7 @@ function byKind(from: ColumnType, to: ColumnType, conversion: Conversion): Conve
     case 'uuid':
       return toUuid(from);
     case 'json':
-      return toJson(from);
+      return arrayToJson(from, conversion) ?? toJson(from);
     case 'date':
     case 'time':
     case 'timestamp':
@@ -115,6 +115,15 @@ function byKind(from: ColumnType, to: ColumnType, conversion: Conversion): Conve
     default:
       return from.kind === 'other' ? undefined : toText(from, {});
   }
+}
+
+/** For an array whose elements each have a meaning of their own in JSON, as composite values have. */
+function arrayToJson(from: ColumnType, conversion: Conversion): Converter | undefined {
+  if (from.kind !== 'array' || !formatOf(from.element)) return undefined;
+  const documents = { kind: 'array', element: { kind: 'json' } } as const;
+  const convert = conversion.between(from, documents);
+  const encode = jsonEncoder(documents);
+  return (cell) => encode(convert(cell));
 }
 
 function toOther(from: ColumnType, to: OtherType, conversion: Conversion): Converter | undefined {

@@ -15,8 +15,10 @@ import {
 import { respellBoolean, respellNumber } from '../spelling';
 import type { Converter } from './types';
 
-/** Where decimals must have a scale, one with none is given the largest, which is at least this. */
-const STAND_IN_SCALE = 30;
+/** MySQL has no decimal without a scale, so `createTable` gives it this one, which no user chose to round to. */
+const DEFAULT_SCALE = 30;
+/** Every integer below this is a 32-bit float. */
+const FLOAT32_EXACT_BELOW = 2 ** 24;
 const NON_FINITE = /^([+-]?)(?:(nan)|inf(?:inity)?)$/i;
 
 /** A cell as the text of a number, which may still have an exponent. */
@@ -53,7 +55,7 @@ export function toInteger(from: ColumnType, to: IntegerType): Converter | undefi
   if (from.kind === 'integer' && integerRange(from).every((end) => end >= min && end <= max))
     return undefined;
   const [low, high] = [Number(min), Number(max)];
-  // MySQL's BOOLEAN is an integer of this size.
+  // MySQL's BOOLEAN is an 8-bit integer, so such a column takes `true` and `no` from a CSV file.
   const readsWords = from.kind === 'spelled' && to.bits === 8;
   return (cell) => {
     const truth = readsWords ? respellBoolean(cell as string) : cell;
@@ -91,7 +93,7 @@ export function toDecimal(from: ColumnType, to: DecimalType, makesColumns = fals
   if (to.currency) return toMoney(from, to);
   const most = wholeDigits(to);
   const { scale = 0 } = to;
-  const mayRound = !makesColumns || scale < STAND_IN_SCALE;
+  const mayRound = !makesColumns || scale < DEFAULT_SCALE;
   const fits = from.kind === 'decimal' && wholeDigits(from) <= most;
   if (fits && (from.finiteOnly || !to.finiteOnly)) return undefined;
   return (cell) => {
@@ -123,30 +125,33 @@ export function toFloat(from: ColumnType, to: FloatType): Converter | undefined 
 
 function toSignedFloat(from: ColumnType, to: FloatType): Converter | undefined {
   if (from.kind === 'float' && from.bits <= to.bits && (from.finiteOnly || !to.finiteOnly)) return undefined;
-  const store = to.bits === 32 ? Math.fround : (value: number): number => value;
   return (cell) => {
-    if (to.bits === 64 && typeof cell === 'number' && Number.isFinite(cell)) return cell;
-    const text = typeof cell === 'number' ? undefined : numberText(cell, from);
-    const value =
-      text === undefined ? (cell as number) : Number(isNonFiniteText(text) ? text : plainDecimal(text));
-    if (text === undefined ? !Number.isFinite(value) : isNonFiniteText(text)) {
-      if (to.finiteOnly) throw badValue(`the column cannot hold ${value}`);
-      return value;
+    if (typeof cell === 'number' && Number.isFinite(cell) && surelyFits(cell, to)) return cell;
+    const text = numberText(cell, from);
+    if (isNonFiniteText(text)) {
+      if (to.finiteOnly) throw badValue(`the column cannot hold ${text}`);
+      return Number(text);
     }
-    const stored = store(value);
-    if (!Number.isFinite(stored) || (stored === 0 && /^[^eE]*[1-9]/.test(text ?? `${value}`))) {
-      throw badValue(`${quoted(text ?? `${value}`)} is outside the range of a ${to.bits}-bit float`);
+    const value = typeof cell === 'number' ? cell : Number(plainDecimal(text));
+    const stored = to.bits === 32 ? Math.fround(value) : value;
+    const underflows = stored === 0 && /^[^eE]*[1-9]/.test(text);
+    if (!Number.isFinite(stored) || underflows) {
+      throw badValue(`${quoted(text)} is outside the range of a ${to.bits}-bit float`);
     }
     // A fraction is expected to round to the nearest float, but an integer is usually a key or a count.
-    if (from.kind === 'float' || Math.abs(value) < 2 ** 24) return value;
-    const digits = text ?? `${value}`;
-    if (!/^-?\d+$/.test(digits) || BigInt(digits) === BigInt(stored)) return value;
+    const mayRound = from.kind === 'float' || Math.abs(value) < FLOAT32_EXACT_BELOW || !/^-?\d+$/.test(text);
+    if (mayRound || BigInt(text) === BigInt(stored)) return value;
     // In JSON and CSV, a large float is itself written as an integer with only its first digits.
     const shortest = to.bits === 32 ? shortestFloat32(value) : value;
-    if (from.kind !== 'integer' && typeof cell !== 'bigint' && plainDecimal(`${shortest}`) === digits)
-      return value;
-    throw badValue(`a ${to.bits}-bit float cannot hold ${digits} exactly`);
+    const isInteger = from.kind === 'integer' || typeof cell === 'bigint';
+    if (!isInteger && plainDecimal(`${shortest}`) === text) return value;
+    throw badValue(`a ${to.bits}-bit float cannot hold ${text} exactly`);
   };
+}
+
+/** Spares most numbers from being turned into text. */
+function surelyFits(value: number, { bits }: FloatType): boolean {
+  return bits === 64 || (Math.abs(value) < FLOAT32_EXACT_BELOW && Math.fround(value) !== 0);
 }
 
 export function toBoolean(from: ColumnType): Converter | undefined {

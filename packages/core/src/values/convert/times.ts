@@ -10,7 +10,7 @@ import { type ParsedTimestamp, parseTime, parseTimestamp } from '../time/parse';
 import { TimeZone } from '../time/zone';
 import type { ConversionOptions, Converter } from './types';
 
-/** Days that every year from 1 to 9999 has. MySQL can hold the 31st of February. */
+/** A date that surely exists. Any other is parsed in full, since MySQL can hold the 31st of February. */
 const ORDINARY_DATE =
   /^(?!0000)\d{4}-(?:(?!00)\d\d-(?!00)(?:[01]|2[0-8])|(?!0[02])\d\d-(?:29|30)|(?:0[13578]|1[02])-31)/;
 const ZERO_DATE = /^(?:\d{4}-00-\d\d|\d{4}-\d\d-00)(?:[T ]\d\d:\d\d:\d\d(?:\.\d+)?Z?)?$/;

@@ -92,7 +92,7 @@ function putPair(bytes: Uint8Array, at: number, value: number): void {
   bytes[at + 1] = ZERO + value - tens * 10;
 }
 
-/** One flat string, because one joined from parts is joined again by whoever reads it. */
+/** Builds the text in one piece: V8 would keep a concatenated string as parts, and flatten it when it is read. */
 function scratchText(length: number): string {
   const codes = CODES_OF_LENGTH[length] as number[];
   for (let index = 0; index < length; index++) codes[index] = scratch[index] as number;

@@ -35,7 +35,7 @@ export interface ServerError extends Error {
   readonly sqlState?: string;
   readonly connectionEnded?: boolean;
   /** The index of the row at fault within its `write`. */
-  culprit?: number;
+  row?: number;
 }
 
 export function connectionLost(): Error {
@@ -52,7 +52,7 @@ export function classify(error: unknown): Fault {
   const errno = errorNumber(error);
   const message = messageOf(error);
   if (errno === undefined) return { kind: isLinkFailure(error) ? 'transient' : 'fatal', message };
-  const { sqlState, culprit } = error as ServerError;
+  const { sqlState, row } = error as ServerError;
   const code = `${errno}`;
   if (TRANSIENT.has(errno) || (errno === OPTION_PREVENTS_STATEMENT && /read.only/.test(message))) {
     return { kind: 'transient', message, code };
@@ -69,7 +69,7 @@ export function classify(error: unknown): Fault {
     message: message.replace(/ at row \d+$/, ''),
     code,
     column: columnIn(message),
-    row: culprit,
+    row,
   };
 }
 

@@ -79,7 +79,9 @@ function typeName(source: ColumnType, key: boolean): string {
       return 'bit';
     case 'integer': {
       const bits = type.bits + (type.unsigned ? 1 : 0);
-      return bits <= 16 ? 'smallint' : bits <= 32 ? 'int' : bits <= 64 ? 'bigint' : 'decimal(20,0)';
+      if (bits > 64) return 'decimal(20,0)';
+      if (bits > 32) return 'bigint';
+      return bits > 16 ? 'int' : 'smallint';
     }
     case 'decimal':
       return decimalName(type) ?? text();

@@ -3,24 +3,24 @@ import { floatText } from '@rowline/core/internal';
 import type { MysqlColumn } from '../schema/types';
 
 /** Gives a cell as the text to send, or throws if the server would change it without a warning. */
-type Spell = (cell: Value) => string;
+type CheckedText = (cell: Value) => string;
 
-export function guardFor(column: MysqlColumn, isMariadb: boolean): Spell | undefined {
+export function guardFor(column: MysqlColumn, isMariadb: boolean): CheckedText | undefined {
   const { dataType } = column;
-  if (dataType === 'year') return spellYear;
-  if (dataType === 'enum' || dataType === 'set') return memberSpeller(column);
-  return dataType === 'json' && !isMariadb ? spellBinaryJson : undefined;
+  if (dataType === 'year') return yearText;
+  if (dataType === 'enum' || dataType === 'set') return memberChecker(column);
+  return dataType === 'json' && !isMariadb ? binaryJsonText : undefined;
 }
 
 /** The server would read `24` as 2024 and `0` as 2000. */
-function spellYear(cell: Value): string {
+function yearText(cell: Value): string {
   if (cell === 0) return '0000';
   if ((cell as number) >= 1901 && (cell as number) <= 2155) return `${cell}`;
   throw badValue(`${cell} is not a year from 1901 to 2155`);
 }
 
 /** The server would take a number as the position of a member, and text in any case. */
-function memberSpeller({ nativeType, dataType }: MysqlColumn): Spell {
+function memberChecker({ nativeType, dataType }: MysqlColumn): CheckedText {
   const unescapes: Record<string, string> = {
     "''": "'",
     '\\\\': '\\',
@@ -45,7 +45,7 @@ function memberSpeller({ nativeType, dataType }: MysqlColumn): Spell {
 }
 
 /** MySQL keeps a number in JSON as a 64-bit integer or else as a double, and rounds it without a word. */
-function spellBinaryJson(cell: Value): string {
+function binaryJsonText(cell: Value): string {
   const text = cell as string;
   const digits = (number: string): string => plainDecimal(number).replace(/\.0*$|(\.\d*[1-9])0+$/, '$1');
   if (/\d[\d.]{15}|\d[eE][+-]?\d{3}/.test(text)) {

@@ -24,7 +24,7 @@ export interface Line {
 }
 
 /** What a clash with any unique index does, in place of an error: skips the row, or updates these columns. */
-export type OnClash = 'skip' | readonly MysqlColumn[];
+export type OnDuplicate = 'skip' | readonly MysqlColumn[];
 
 /** From a row's position in one statement to its index among the rows of the `write`. */
 type IndexOf = (position: number) => number | undefined;
@@ -78,14 +78,14 @@ export class Statements {
   }
 
   /** Sends rows of the text format as SQL, and gives the number left out. */
-  async insert(lines: readonly Line[], onClash?: OnClash): Promise<number> {
-    const result = await this.run(this.#insertSql(this.#tuples(lines).join('),('), onClash), lines);
-    return this.#skipped(result, lines.length, onClash, (position) => lines[position]?.index);
+  async insert(lines: readonly Line[], onDuplicate?: OnDuplicate): Promise<number> {
+    const result = await this.run(this.#insertSql(this.#tuples(lines).join('),('), onDuplicate), lines);
+    return this.#skipped(result, lines.length, onDuplicate, (position) => lines[position]?.index);
   }
 
   /** Sends rows of the bulk format, and gives the number left out. */
-  async insertBulk(chunks: readonly Chunk[], mostRows: number, onClash?: OnClash): Promise<number> {
-    const sql = this.#insertSql(this.columns.map(() => '?').join(), onClash);
+  async insertBulk(chunks: readonly Chunk[], mostRows: number, onDuplicate?: OnDuplicate): Promise<number> {
+    const sql = this.#insertSql(this.columns.map(() => '?').join(), onDuplicate);
     const limit = this.connection.server.packetBytes - PACKET_SLACK - 2 * this.columns.length;
     let skipped = 0;
     for (const { first, rows, parts, bytes } of packets(chunks, mostRows, Math.min(BULK_BYTES, limit))) {
@@ -93,8 +93,8 @@ export class Statements {
       const indexOf = (position: number): number => first + position;
       const result = await this.connection
         .runBulk(sql, this.columns, parts)
-        .catch((error) => this.#blame(error, indexOf));
-      skipped += await this.#skipped(result, rows, onClash, indexOf);
+        .catch((error) => this.#throwWithRow(error, indexOf));
+      skipped += await this.#skipped(result, rows, onDuplicate, indexOf);
     }
     return skipped;
   }
@@ -111,7 +111,7 @@ export class Statements {
           (assignments.length > 0 ? ` SET ${assignments.join(', ')}` : ''),
         chunks.map((chunk) => chunk.data),
       )
-      .catch((error) => this.#blame(error, (position) => position));
+      .catch((error) => this.#throwWithRow(error, (position) => position));
     await this.#checkWarnings(result, (position) => position);
     if (Number(result.affectedRows) !== rows) {
       throw badValue(`the server took ${result.affectedRows} of ${rows} rows, and gave no reason`);
@@ -123,7 +123,7 @@ export class Statements {
     this.checkSize(sql);
     return this.connection
       .run(sql)
-      .catch((error) => this.#blame(error, (position) => lines[position]?.index));
+      .catch((error) => this.#throwWithRow(error, (position) => lines[position]?.index));
   }
 
   /** The server answers a larger statement by closing the connection. */
@@ -132,13 +132,13 @@ export class Statements {
     if (sql.length * 3 > limit && Buffer.byteLength(sql) > limit) throw tooLarge(Buffer.byteLength(sql));
   }
 
-  #insertSql(tuples: string, onClash: OnClash | undefined): string {
+  #insertSql(tuples: string, onDuplicate: OnDuplicate | undefined): string {
     const into = `INTO ${this.table} (${this.#names.join(', ')}) VALUES (${tuples})`;
-    if (onClash === undefined) return `INSERT ${into}`;
-    if (onClash === 'skip') return `INSERT IGNORE ${into}`;
+    if (onDuplicate === undefined) return `INSERT ${into}`;
+    if (onDuplicate === 'skip') return `INSERT IGNORE ${into}`;
     const { isMariadb, version } = this.connection.server;
     const hasAlias = !isMariadb && version >= FIRST_MYSQL_WITH_ROW_ALIAS;
-    const assignments = onClash
+    const assignments = onDuplicate
       .map((column) => quote(column.name))
       .map((name) => `${name} = ${hasAlias ? `rowline_new.${name}` : `VALUES(${name})`}`);
     return `INSERT ${into}${hasAlias ? ' AS rowline_new' : ''} ON DUPLICATE KEY UPDATE ${assignments.join(', ')}`;
@@ -148,10 +148,10 @@ export class Statements {
   async #skipped(
     result: ResultSetHeader,
     rows: number,
-    onClash: OnClash | undefined,
+    onDuplicate: OnDuplicate | undefined,
     indexOf: IndexOf,
   ): Promise<number> {
-    if (onClash !== 'skip') return 0;
+    if (onDuplicate !== 'skip') return 0;
     await this.#checkWarnings(result, indexOf, DUPLICATE_KEY);
     return rows - Number(result.affectedRows);
   }
@@ -182,13 +182,17 @@ export class Statements {
     );
     const [, code, message] = rows[at] ?? [];
     if (at >= 0)
-      await this.#blame(Object.assign(new Error(`${message}`), { errno: Number(code) }), indexOf, at + 1);
+      await this.#throwWithRow(
+        Object.assign(new Error(`${message}`), { errno: Number(code) }),
+        indexOf,
+        at + 1,
+      );
     if (rows.length < count)
       throw badValue('the server gave more warnings than its max_error_count lets it show');
   }
 
   /** Throws the error, with the row that the server names for it. */
-  async #blame(error: ServerError, indexOf: IndexOf, condition = 1): Promise<never> {
+  async #throwWithRow(error: ServerError, indexOf: IndexOf, condition = 1): Promise<never> {
     if (classify(error).kind !== 'row') throw error;
     const { isMariadb, version } = this.connection.server;
     let number = / at row (\d+)$/.exec(error.message)?.[1];
@@ -196,7 +200,7 @@ export class Statements {
       await this.connection.run(`GET DIAGNOSTICS CONDITION ${condition} @rowline_row = ROW_NUMBER`);
       number = (await this.connection.query('SELECT @rowline_row')).rows[0]?.[0] ?? undefined;
     }
-    if (Number(number) > 0) error.culprit = indexOf(Number(number) - 1);
+    if (Number(number) > 0) error.row = indexOf(Number(number) - 1);
     throw error;
   }
 }

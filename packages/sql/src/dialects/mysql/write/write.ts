@@ -9,7 +9,7 @@ import { type Chunk, encoder } from '../values/encode';
 import { textFormat } from '../values/text-format';
 import { bulkFormat } from './bulk';
 import { Merge } from './merge';
-import { type OnClash, Statements } from './statements';
+import { type OnDuplicate, Statements } from './statements';
 
 /** For fewer rows, LOAD DATA's second round trip costs more than it saves. */
 const FEWEST_LOADED_ROWS = 50;
@@ -17,7 +17,7 @@ const LOOKUP_ROWS = 2000;
 const LOAD_DATA_REFUSED = new Set([1148, 3948, 4166]);
 
 const OWN_MODES = ['STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO', 'NO_ENGINE_SUBSTITUTION'];
-/** The server's say on which values are valid, and on rounding. The other modes change how SQL is read. */
+/** The server's own modes that decide which values are valid and how they round. The rest change how SQL is read. */
 const KEPT_MODES =
   /^(?:NO_ZERO_(?:IN_)?DATE|ALLOW_INVALID_DATES|ERROR_FOR_DIVISION_BY_ZERO|TIME_\w+_FRACTIONAL)$/;
 
@@ -45,9 +45,9 @@ interface Plan {
   readonly keys: readonly (readonly MysqlColumn[])[];
   /** The columns that an UPSERT sets. */
   readonly updated: readonly MysqlColumn[] | undefined;
-  readonly onClash: OnClash | undefined;
+  readonly onDuplicate: OnDuplicate | undefined;
   /** `merge` looks each key up; the others leave clashes to the server. */
-  readonly way: 'bulk' | 'load' | 'sql' | 'merge';
+  readonly method: 'bulk' | 'load' | 'sql' | 'merge';
   readonly isPartial: boolean;
   readonly encode: (rows: readonly Row[]) => Chunk;
 }
@@ -79,17 +79,17 @@ class MysqlWriter implements TableWriter<Chunk> {
 
   async write(columns: readonly TableColumn[], chunks: readonly Chunk[]): Promise<number> {
     if (hasInstants(columns)) await this.#connection.zone.pin();
-    const { way, keys, updated, onClash, isPartial } = this.#plan(columns);
+    const { method, keys, updated, onDuplicate, isPartial } = this.#plan(columns);
     const statements = new Statements(this.#connection, this.#table, columns as MysqlColumn[]);
-    if (way === 'bulk') return statements.insertBulk(chunks, this.#statementRows, onClash);
-    if (way === 'load' && (await this.#load(statements, chunks))) return 0;
+    if (method === 'bulk') return statements.insertBulk(chunks, this.#statementRows, onDuplicate);
+    if (method === 'load' && (await this.#load(statements, chunks))) return 0;
 
     const merge = new Merge(statements, keys, updated, this.#table.hasSideEffects);
     let skipped = 0;
-    for (const lines of statements.pieces(chunks, way === 'merge' ? LOOKUP_ROWS : this.#statementRows)) {
-      skipped += await (way === 'merge'
+    for (const lines of statements.pieces(chunks, method === 'merge' ? LOOKUP_ROWS : this.#statementRows)) {
+      skipped += await (method === 'merge'
         ? merge.apply(lines)
-        : statements.insert(lines, onClash).catch((error) => {
+        : statements.insert(lines, onDuplicate).catch((error) => {
             // The stored row may pass a check that the defaults fail.
             if (updated && isPartial && classify(error).kind === 'row') return merge.apply(lines);
             throw error;
@@ -126,18 +126,22 @@ class MysqlWriter implements TableWriter<Chunk> {
       .map((names) => names.map((name) => given.get(name)))
       .filter((parts): parts is MysqlColumn[] => parts.every(Boolean));
     const updated = mode === 'UPSERT' ? columns.filter((column) => !keys[0]?.includes(column)) : undefined;
-    const way = updated?.length === 0 ? 'merge' : this.#way(columns, omitted);
+    const method = updated?.length === 0 ? 'merge' : this.#chooseMethod(columns, omitted);
     return {
       keys,
       updated,
-      onClash: mode === 'INSERT_IGNORE' ? 'skip' : updated,
-      way,
+      onDuplicate: mode === 'INSERT_IGNORE' ? 'skip' : updated,
+      method,
       isPartial: omitted.length > 0,
-      encode: encoder(columns, way === 'bulk' ? bulkFormat : textFormat, this.#connection.server.isMariadb),
+      encode: encoder(
+        columns,
+        method === 'bulk' ? bulkFormat : textFormat,
+        this.#connection.server.isMariadb,
+      ),
     };
   }
 
-  #way(columns: readonly MysqlColumn[], omitted: readonly MysqlColumn[]): Plan['way'] {
+  #chooseMethod(columns: readonly MysqlColumn[], omitted: readonly MysqlColumn[]): Plan['method'] {
     const { mode, key } = this.#target;
     const { takesBulk, zone } = this.#connection;
     const lacksRequired = omitted.some((column) => !column.nullable && !column.hasDefault);

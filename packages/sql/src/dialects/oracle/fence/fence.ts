@@ -4,8 +4,8 @@ import { displayName, qualifiedName, type TableName } from '../../../table';
 import type { OracleConnection } from '../connection/connect';
 import { isDenied, oracleNumber } from '../errors';
 import { tablesOf } from '../read/query-tables';
+import { findRelation, type Relation } from '../schema/relations';
 import { syntax } from '../syntax';
-import { findRelation, type Relation } from '../values/objects';
 
 const NOT_COMPILED = 6550;
 

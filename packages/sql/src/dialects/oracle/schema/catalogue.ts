@@ -3,7 +3,7 @@ import { qualifiedName, type Table, type TableColumn, type TableName } from '../
 import type { OracleConnection } from '../connection/connect';
 import { isDenied } from '../errors';
 import { quote, syntax } from '../syntax';
-import { findRelation } from '../values/objects';
+import { findRelation } from './relations';
 import { type NativeType, targetType } from './types';
 
 export interface OracleColumn extends TableColumn {

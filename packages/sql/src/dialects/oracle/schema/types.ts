@@ -82,7 +82,8 @@ function numberType({ precision = MOST_DIGITS, scale }: NativeType): ColumnType 
   if (scale === undefined) return { kind: 'decimal', finiteOnly: true };
   const wholeDigits = Math.max(0, precision - scale);
   if (scale <= 0 && wholeDigits <= 18) {
-    return { kind: 'integer', bits: wholeDigits <= 4 ? 16 : wholeDigits <= 9 ? 32 : 64 };
+    if (wholeDigits <= 4) return { kind: 'integer', bits: 16 };
+    return { kind: 'integer', bits: wholeDigits <= 9 ? 32 : 64 };
   }
   const fraction = Math.max(0, scale);
   return { kind: 'decimal', precision: wholeDigits + fraction, scale: fraction, finiteOnly: true };

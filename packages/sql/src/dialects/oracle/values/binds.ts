@@ -42,10 +42,9 @@ function exactNumber(text: string): string {
   const first = digits.search(/[1-9]/);
   if (first < 0) return '0';
   const last = [...digits].findLastIndex((digit) => digit !== '0');
-  const [highest, lowest] = [first, last].map((index) => whole.length + Number(exponent) - 1 - index) as [
-    number,
-    number,
-  ];
+  const powerOfTen = (index: number): number => whole.length + Number(exponent) - 1 - index;
+  const highest = powerOfTen(first);
+  const lowest = powerOfTen(last);
   if (highest > 125 || highest < -130 || Math.floor(highest / 2) - Math.floor(lowest / 2) >= MANTISSA_PAIRS) {
     throw badValue(`an Oracle NUMBER cannot hold ${quoted(text)} exactly`);
   }

@@ -56,6 +56,11 @@ function encodeCell({ binding, cell, name }: Slot, row: Row, rowIndex: number): 
   }
 }
 
+function formOf({ inlineBytes, binding }: Slot, size: number): Form {
+  if (size > inlineBytes) return 'long';
+  return size === 0 && binding.empty ? 'empty' : 'inline';
+}
+
 export function encodeRuns(slots: readonly Slot[], rows: readonly Row[]): Run[] {
   const runs: Run[] = [];
   const forms: Form[] = [];
@@ -67,7 +72,7 @@ export function encodeRuns(slots: readonly Slot[], rows: readonly Row[]): Run[] 
       const value = encodeCell(slot, row, rowIndex);
       const size = typeof value === 'string' || value instanceof Uint8Array ? Buffer.byteLength(value) : 1;
       sizes[index] = size;
-      forms[index] = size > slot.inlineBytes ? 'long' : size === 0 && slot.binding.empty ? 'empty' : 'inline';
+      forms[index] = formOf(slot, size);
       if (forms[index] !== 'empty') values.push(value);
     }
     const run = runFor(runs, forms, 1);

@@ -40,7 +40,8 @@ class OracleWriter implements TableWriter<Run[]> {
 
   async write(columns: readonly TableColumn[], chunks: readonly Run[][]): Promise<number> {
     const slots = this.#slots(columns);
-    let [firstRow, skipped] = [0, 0];
+    let firstRow = 0;
+    let skipped = 0;
     for (const run of joinRuns(chunks)) {
       await this.#checkCharacters(slots, run, firstRow);
       const { affected, errors } = await (this.#merges ? this.#merge(slots, run) : this.#execute(slots, run));

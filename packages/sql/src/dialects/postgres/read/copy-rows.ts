@@ -8,7 +8,7 @@ const TRAILER_BYTES = 2;
 const READ_AHEAD_BYTES = 512 * 1024;
 
 /** Cuts the payload of a binary COPY into row sets. Places are counted from the start of the payload. */
-class RowCutter {
+class RowSetBuilder {
   readonly #layout: BinaryLayout;
   readonly #batchRows: number;
   #pieces: Buffer[] = [];
@@ -27,8 +27,9 @@ class RowCutter {
     const end = place - this.#batchStart;
     const isTrailer = end - (offsets[offsets.length - 1] as number) === TRAILER_BYTES;
     if (!isTrailer) offsets.push(end);
-    if (offsets.length === 1 || !(isTrailer || offsets.length > this.#batchRows || end >= BATCH_BYTES))
-      return;
+    const rows = offsets.length - 1;
+    const endsBatch = isTrailer || rows >= this.#batchRows || end >= BATCH_BYTES;
+    if (rows === 0 || !endsBatch) return;
     this.#complete.push(new Uint32Array(offsets));
     this.#batchStart = place;
     this.#offsets = [0];
@@ -57,7 +58,7 @@ export async function* copyRows(
   layout: BinaryLayout,
   batchRows: number,
 ): AsyncGenerator<RowSet> {
-  const cutter = new RowCutter(layout, batchRows);
+  const builder = new RowSetBuilder(layout, batchRows);
   const ready: RowSet[] = [];
   let readyBytes = 0;
   let rows = 0;
@@ -65,9 +66,9 @@ export async function* copyRows(
   let wake = (): void => {};
 
   const copying = connection.copyOut(sql, {
-    onRowEnd: (place) => cutter.endRow(place),
+    onRowEnd: (place) => builder.endRow(place),
     onPayload: (piece) => {
-      for (const data of cutter.add(piece)) {
+      for (const data of builder.add(piece)) {
         ready.push(data);
         readyBytes += data.bytes;
         rows += data.length;

@@ -41,7 +41,7 @@ export const COLUMN_SEQUENCES: string = `(
   JOIN pg_depend d ON d.classid = 'pg_attrdef'::regclass AND d.objid = f.oid AND d.refclassid = 'pg_class'::regclass
   JOIN pg_sequence s ON s.seqrelid = d.refobjid)`;
 
-// TimescaleDB's own trigger only keeps rows out of a hypertable's empty root.
+// TimescaleDB's trigger ts_insert_blocker is no side effect: it only keeps rows out of a hypertable's root table.
 const TABLE = `SELECT json_build_object(
   'oid', c.oid, 'schema', n.nspname, 'name', c.relname, 'isView', c.relkind IN ('v', 'm'),
   'layout', ${layoutOf('c.oid')}, 'generation', c.oid || '/' || c.relfilenode,

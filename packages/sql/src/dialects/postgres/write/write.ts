@@ -66,14 +66,12 @@ export class PostgresWriter implements TableWriter<Chunk> {
     let missing = 0;
     let running: Promise<number> | undefined;
     try {
-      for (let start = 0; start < chunks.length; ) {
-        const group = nextGroup(chunks, start, copies);
+      for (const group of statementGroups(chunks, copies)) {
         const rows = group.reduce((total, chunk) => total + chunk.rows, 0);
-        // Built while the server works on the one before.
+        // Each statement is built while the server works on the one before it.
         const send = this.#statement(columns, group, rows, copies);
         missing += rows - ((await running) ?? 0);
         running = send();
-        start += group.length;
       }
     } finally {
       missing -= (await running) ?? 0;
@@ -99,23 +97,32 @@ export class PostgresWriter implements TableWriter<Chunk> {
       return () =>
         this.#connection.copyIn(sql, format === 'text' ? data : [BINARY_HEADER, ...data, BINARY_TRAILER]);
     }
+    if (format === 'values') {
+      const sql = `${insertInto(this.#target, columns)} VALUES ${data.join()}`;
+      return async () => (await this.#connection.query(sql)).affected;
+    }
+    const sql = writeFromArrays(this.#target, columns, rows);
     const oids = columns.map(({ codec }) => (codec?.encode ? codec.oid : text.oid));
-    const [sql, arrays] =
-      format === 'values'
-        ? [`${insertInto(this.#target, columns)} VALUES ${data.join()}`]
-        : [writeFromArrays(this.#target, columns, rows), transpose(data, rows, oids)];
+    const arrays = transpose(data, rows, oids);
     return async () => (await this.#connection.query(sql, arrays)).affected;
   }
 }
 
-/** The chunks from `start` that one statement can carry. */
-function nextGroup(chunks: readonly Chunk[], start: number, copies: boolean): readonly Chunk[] {
-  const { format } = chunks[start] as Chunk;
-  const limit = copies && format !== 'values' ? Number.POSITIVE_INFINITY : STATEMENT_BYTES;
-  let end = start;
-  for (let bytes = 0; chunks[end]?.format === format && bytes < limit; end++)
-    bytes += chunks[end]?.data.length ?? 0;
-  return chunks.slice(start, end);
+/** Splits the chunks into groups that one statement can carry: of one format and, except for COPY, of bounded size. */
+function* statementGroups(chunks: readonly Chunk[], copies: boolean): Generator<Chunk[]> {
+  let group: Chunk[] = [];
+  let bytes = 0;
+  for (const chunk of chunks) {
+    const isFull = bytes >= STATEMENT_BYTES && (!copies || chunk.format === 'values');
+    if (group.length > 0 && (isFull || chunk.format !== group[0]?.format)) {
+      yield group;
+      group = [];
+      bytes = 0;
+    }
+    group.push(chunk);
+    bytes += chunk.data.length;
+  }
+  if (group.length > 0) yield group;
 }
 
 function copyText(columns: readonly PostgresColumn[], rows: readonly Row[]): Buffer {

@@ -10,7 +10,7 @@ import { bulkTokens, bulkType, type Chunk } from './bulk';
  * A temporary table with a column for each of the target's, which rows are bulk loaded into. Going on from
  * there with INSERT and UPDATE leaves constraints, triggers, defaults and NULLs as they are for any client.
  */
-export class Stage {
+export class StagingTable {
   readonly name: string;
   readonly #fields: ReadonlyMap<string, string>;
   readonly #definition: string;

@@ -5,7 +5,7 @@ import type { SqlServerConnection } from '../connection/connection';
 import type { SqlServerColumn, SqlServerTable } from '../schema/catalogue';
 import { quote, syntax } from '../syntax';
 import { type Chunk, encodeRows } from './bulk';
-import { Stage } from './stage';
+import { StagingTable } from './stage';
 
 type Columns = readonly SqlServerColumn[];
 
@@ -16,13 +16,13 @@ export class SqlServerWriter implements TableWriter<Chunk> {
   readonly #connection: SqlServerConnection;
   readonly #target: WriteTarget;
   readonly #name: string;
-  readonly #stage: Stage;
+  readonly #stage: StagingTable;
 
   constructor(connection: SqlServerConnection, target: WriteTarget) {
     this.#connection = connection;
     this.#target = target;
     this.#name = qualifiedName(syntax, target.table);
-    this.#stage = new Stage(target.table as SqlServerTable);
+    this.#stage = new StagingTable(target.table as SqlServerTable);
   }
 
   encode(columns: readonly TableColumn[], rows: readonly Row[]): Chunk {
@@ -194,7 +194,7 @@ FROM ${this.#stage.name} AS s${where([...range, ...isNew])}${order ? '\nORDER BY
     }
   }
 
-  /** Blames the first of the staged rows that `from` selects, if there is one. */
+  /** Throws a bad row for the first of the staged rows that `from` selects, if there is one. */
   async #refuse(column: SqlServerColumn, from: string, reason: string): Promise<void> {
     const [[row] = []] = (await this.#connection.query(`SELECT MIN(s.n) FROM ${from}`)).rows;
     if (row) throw new RowlineError('row', 'BAD_VALUE', reason, { column: column.name, row: Number(row) });
