@@ -1,6 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { quoted } from '@rowline/core';
+import { createSecureContext } from 'node:tls';
+import { messageOf, quoted } from '@rowline/core';
 import { badUrl } from './driver';
 
 /** PEM or base64 that was pasted where its path belongs. */
@@ -33,6 +34,20 @@ export function readCertificates(property: string, path: string | URL): string {
     throw badUrl(
       `names ${fileName(path)} in ${property}, which is not a PEM file of certificates; ` +
         'keytool -list -rfc prints a Java trust store as one',
+    );
+  }
+}
+
+/** Reads a PKCS#12 file, and opens it here, since Node's own error would name neither it nor its property. */
+export function readKeyStore(property: string, path: string | URL, passphrase: string | undefined): Buffer {
+  const pfx = readPropertyFile(property, path);
+  try {
+    createSecureContext({ pfx, passphrase });
+    return pfx;
+  } catch (error) {
+    throw badUrl(
+      `names ${fileName(path)} in ${property}, which cannot be opened (${messageOf(error)}); ` +
+        'it must be PKCS#12, encrypted with AES, and have the password that the URL gives',
     );
   }
 }

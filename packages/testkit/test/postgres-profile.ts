@@ -3,6 +3,14 @@ import { createTestDatabase, type DialectProfile, hasServer } from '@rowline/tes
 const quote = (name) => `"${name.replaceAll('"', '""')}"`;
 const text = { kind: 'text', refusesNul: true } as const;
 
+async function holdsInfiniteNumerics() {
+  const db = await createTestDatabase('postgres');
+  const [[version]] = await db.rows('SHOW server_version_num');
+  await db.drop();
+  return Number(version) >= 140_000;
+}
+const finiteOnly = hasServer('postgres') && !(await holdsInfiniteNumerics());
+
 export const profile: DialectProfile = {
   name: 'PostgreSQL',
   available: hasServer('postgres'),
@@ -58,7 +66,11 @@ export const profile: DialectProfile = {
         ["'NaN'", 'NaN'],
       ],
     },
-    { sql: 'numeric', holds: { kind: 'decimal' }, literals: [['-1e-30', `-0.${'0'.repeat(29)}1`]] },
+    {
+      sql: 'numeric',
+      holds: { kind: 'decimal', finiteOnly },
+      literals: [['-1e-30', `-0.${'0'.repeat(29)}1`]],
+    },
     { sql: 'real', holds: { kind: 'float', bits: 32 }, literals: [['0.1', 0.1]] },
     { sql: 'float8', holds: { kind: 'float', bits: 64 }, literals: [['0.30000000000000004', 0.1 + 0.2]] },
     { sql: 'text', holds: text, literals: [["E'a\\tb\\\\N😀'", 'a\tb\\N😀']] },

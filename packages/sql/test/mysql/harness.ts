@@ -70,3 +70,13 @@ export function onEachServer(define) {
 }
 
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+
+/** 101106 for 10.11.6, and 0 where there is no such server. */
+export async function versionOf(kind) {
+  if (!hasServer(kind)) return 0;
+  const db = await createTestDatabase(kind);
+  const [[text]] = await db.rows('SELECT VERSION()');
+  await db.drop();
+  const [major, minor, patch] = text.match(/\d+/g).map(Number);
+  return major * 10_000 + minor * 100 + patch;
+}

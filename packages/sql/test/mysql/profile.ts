@@ -1,4 +1,5 @@
 import { createTestDatabase, type DialectProfile, hasServer, type TypeProfile } from '@rowline/testkit';
+import { versionOf } from './harness';
 
 const quote = (name) => `\`${name.replaceAll('`', '``')}\``;
 const integer = (sql, bits, unsigned, edge): TypeProfile => ({
@@ -200,7 +201,13 @@ function profileOf(kind: 'mariadb' | 'mysql', name: string, types: TypeProfile[]
   };
 }
 
+const hasUuid = (await versionOf('mariadb')) >= 100_700;
+
 export const profiles = [
-  profileOf('mariadb', 'MariaDB', mariadbTypes),
+  profileOf(
+    'mariadb',
+    'MariaDB',
+    mariadbTypes.filter(({ sql }) => hasUuid || sql !== 'UUID'),
+  ),
   profileOf('mysql', 'MySQL', mysqlTypes),
 ];

@@ -118,13 +118,15 @@ describe.skipIf(!canStartServers())('a MariaDB with awkward settings', () => {
     );
     expect(session.isOpen).toBe(true);
     const script =
-      'cd "$0" && openssl pkcs12 -export -in server.crt -inkey server.key -passout pass:store -out client.p12';
-    await runInRoot('sh', ['-c', script, server.folder.inside]);
+      'cd "$0" && openssl pkcs12 -export -certpbe aes-256-cbc -in server.crt -inkey server.key -passout pass:store -out client.p12';
+    await runInRoot('sh', ['-c', script, server.folder.inside], { suite: server.folder.suite });
     const stored = await test.open(
       `sslMode=trust&keyStore=${outside}/client.p12&keyStorePassword=store`,
       user,
     );
     expect(stored.isOpen).toBe(true);
+    const wrong = test.open(`sslMode=trust&keyStore=${outside}/client.p12&keyStorePassword=wrong`, user);
+    await expect(wrong).rejects.toThrow(/client\.p12.* cannot be opened/);
   });
 
   it('takes a read-only server as an outage', async () => {

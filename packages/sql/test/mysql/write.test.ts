@@ -1,7 +1,9 @@
 import { isRowlineError } from '@rowline/core';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { onEachServer, readRows, times, writerFor } from './harness';
+import { onEachServer, readRows, times, versionOf, writerFor } from './harness';
+
+const mariadbVersion = await versionOf('mariadb');
 
 const UPSERT = { mode: 'UPSERT', key: ['id'] };
 const NO_BULK = 'useBulkStmtsForInserts=false';
@@ -48,7 +50,7 @@ onEachServer((test, kind) => {
       await write(['id', 's'], written);
       expect(await rows()).toEqual(written);
       const [[allowed]] = await test.db.rows('SELECT @@local_infile');
-      const isBulk = kind === 'mariadb' && properties === '';
+      const isBulk = kind === 'mariadb' && mariadbVersion >= 101_100 && properties === '';
       const isLoaded = !isBulk && (way === 'LOAD DATA' || way === 'the fastest INSERT');
       expect(await counter('Com_load')).toBe(isLoaded ? allowed : '0');
       expect(await counter('Com_stmt_prepare')).toBe(isBulk ? '4' : '3');
@@ -79,7 +81,10 @@ onEachServer((test, kind) => {
         const error = await write(['id', 's', 'n', 'p', 'at'], batch).catch((thrown) => thrown);
         expect(error.kind, `${value}: ${error}`).toBe('row');
         if (column) expect(error.details).toMatchObject({ column, row: 5 });
-        else expect([5, kind === 'mysql' ? undefined : 5]).toContain(error.details.row);
+        else
+          expect([5, kind === 'mysql' || mariadbVersion < 100_700 ? undefined : 5]).toContain(
+            error.details.row,
+          );
       }
       await expect(
         write(
@@ -179,6 +184,15 @@ onEachServer((test, kind) => {
     );
     for (const name of ['old', 'over_old'])
       await expect(writerFor(await test.open(), name)).rejects.toThrow('MyISAM');
+  });
+
+  it.each(['', ', other INT UNIQUE'])('keeps a key that has ON UPDATE, beside "%s"', async (more) => {
+    const { write, rows } = await table(
+      `id DATETIME DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP PRIMARY KEY, v TEXT${more}`,
+      UPSERT,
+    );
+    for (const v of ['old', 'new']) await write(['id', 'v'], [['2020-01-01T00:00:00', v]]);
+    expect(await rows('YEAR(id), v')).toEqual([[2020, 'new']]);
   });
 
   it('runs triggers strictly', async () => {

@@ -102,6 +102,7 @@ export class ScriptedServer {
   /** The rows asked for by each fetch of a streamed read. */
   fetches = [];
   version = '23.4.0.24.5';
+  #cursors = 0;
   #script = [...DEFAULTS];
 
   constructor() {
@@ -151,6 +152,7 @@ export class ScriptedServer {
       const { fields = textFields(1), rows = [] } = answer;
       const described = transmit((out) => writeFields(out, fields));
       message.processDescribeInfo(described, message.resultSet);
+      statement.cursorId ||= ++this.#cursors;
       statement.cursor = { rows, sent: 0 };
     }
     for (const [name, value] of Object.entries(answer.out ?? {})) {

@@ -4,6 +4,7 @@ import { BulkLoad, TYPES } from 'tedious';
 const require = createRequire(import.meta.url);
 const { parseTokens } = require('tedious/lib/token/stream-parser');
 const { Collation } = require('tedious/lib/collation');
+const WritableTrackingBuffer = require('tedious/lib/tracking-buffer/writable-tracking-buffer');
 
 const options = { tdsVersion: '7_4', useUTC: true, lowerCaseGuids: true };
 /** SQL_Latin1_General_CP1_CI_AS. */
@@ -36,6 +37,12 @@ export function result(columns, rows) {
     const column = load.columns[index];
     const parameter = { ...column, value: column.type.validate(value, column.collation, options) };
     const { type } = column;
+    // tedious 20 writes into a buffer, where 19 gives the pieces.
+    if (type.writeValue) {
+      const buffer = new WritableTrackingBuffer();
+      type.writeValue(buffer, parameter, options);
+      return [buffer.data];
+    }
     return [
       type.generateParameterLength(parameter, options),
       ...type.generateParameterData(parameter, options),

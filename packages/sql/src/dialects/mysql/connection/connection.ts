@@ -37,6 +37,9 @@ const SERVER = `SELECT VERSION(), DATABASE(), @@sql_mode, @@max_allowed_packet, 
 const LOWEST_MYSQL = '8.0.19';
 const LOWEST_MARIADB = '10.5';
 
+/** 10.5 hides triggers from a role without the TRIGGER right, and its bulk command runs them wrongly. */
+const FIRST_MARIADB_FOR_BULK = 101_100;
+
 const isOn = (setting: string | null | undefined): boolean => setting !== '0' && setting !== 'OFF';
 
 export interface Server {
@@ -63,8 +66,8 @@ type TextRows = (string | null)[][];
 
 export class MysqlConnection implements Connection {
   readonly driver: Driver;
-  /** The server has MariaDB's bulk command. */
-  readonly takesBulk: boolean;
+  /** The server has MariaDB's bulk command, and it is safe to use. */
+  takesBulk: boolean;
   readonly peerAddress: string | undefined;
   serverId = '';
   openSibling!: (signal?: AbortSignal) => Promise<MysqlConnection>;
@@ -130,6 +133,7 @@ export class MysqlConnection implements Connection {
       isProxied: sessionId !== `${this.driver.threadId}`,
       isolation: logsStatements === '1' ? 'REPEATABLE READ' : 'READ COMMITTED',
     };
+    this.takesBulk &&= this.server.version >= FIRST_MARIADB_FOR_BULK;
     this.zone = new SessionZone(this, zone ?? 'SYSTEM', systemZone ?? '');
     await this.isolate(this.server.isolation);
     const sample = await this.prepare(SAMPLE_QUERY);

@@ -1,7 +1,7 @@
 import type { SecureContextOptions, SecureVersion } from 'node:tls';
 import { quoted } from '@rowline/core';
 import { badUrl } from '../../../driver';
-import { readCertificates, readPropertyFile } from '../../../tls-files';
+import { readCertificates, readKeyStore, readPropertyFile } from '../../../tls-files';
 import { jsonTls } from '../../../url-parts';
 import { flag, type Grammar, type Properties, property, propertyKey } from './url';
 
@@ -57,6 +57,7 @@ export function tlsSettings(grammar: Grammar, properties: Properties): TlsSettin
   const authority = hasKey ? AUTHORITY : [...AUTHORITY, 'ssl-cert'];
   // As for the mysql client, to name an authority is to ask for the check.
   const fallback = property(properties, ...authority) === undefined ? undefined : 'verify-ca';
+  const passphrase = property(properties, ...KEY_STORE_PASSWORD);
   return {
     mode: grammar === 'mariadb' ? mariadbMode(properties, fallback) : mysqlMode(properties, fallback),
     load: () => ({
@@ -64,8 +65,8 @@ export function tlsSettings(grammar: Grammar, properties: Properties): TlsSettin
       ca: readPem(properties, authority, readCertificates),
       cert: hasKey ? readPem(properties, ['ssl-cert'], readCertificates) : undefined,
       key: readPem(properties, ['ssl-key']),
-      pfx: readNamedFile(properties, KEY_STORE, readPropertyFile),
-      passphrase: property(properties, ...KEY_STORE_PASSWORD),
+      pfx: readNamedFile(properties, KEY_STORE, (name, path) => readKeyStore(name, path, passphrase)),
+      passphrase,
     }),
   };
 }

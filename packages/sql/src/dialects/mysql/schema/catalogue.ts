@@ -140,6 +140,7 @@ async function readColumns(
       // MariaDB shows defaults as SQL, so a bare NULL there is no text.
       hasDefault: isIdentity || (initial !== undefined && !(isMariadb && initial === 'NULL')),
       identity: isIdentity ? 'by-default' : undefined,
+      stampsUpdates: /on update/i.test(extra),
       generated: /(?:VIRTUAL|STORED) GENERATED/.test(extra),
     };
   });

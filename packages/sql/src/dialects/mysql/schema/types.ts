@@ -124,6 +124,8 @@ export interface MysqlColumn extends TableColumn {
   readonly dataType: string;
   readonly charset: string | undefined;
   readonly collation: string | undefined;
+  /** It has ON UPDATE CURRENT_TIMESTAMP, which MariaDB 10.5 gives a table's first TIMESTAMP unasked. */
+  readonly stampsUpdates: boolean;
 }
 
 /** A row of `information_schema.COLUMNS`. */

@@ -89,7 +89,7 @@ export class Merge {
     const key = this.#keys[0] as Key;
     const assignments = updated.map((column) => `t.${quote(column.name)} = ${this.#given(column)}`);
     await this.#statements.run(
-      `UPDATE ${this.#join(lines, [...key, ...updated], key)} SET ${assignments.join(', ')}`,
+      `UPDATE ${this.#join(lines, [...new Set([...key, ...updated])], key)} SET ${assignments.join(', ')}`,
     );
   }
 

@@ -120,16 +120,16 @@ export class Statements {
 
   /** `lines` are the rows of the statement in order, if the server's count of rows follows it. */
   async run(sql: string, lines: readonly Line[] = []): Promise<ResultSetHeader> {
-    this.checkSize(sql);
+    this.checkSize(sql, lines.length === 1 ? lines[0]?.index : undefined);
     return this.connection
       .run(sql)
       .catch((error) => this.#throwWithRow(error, (position) => lines[position]?.index));
   }
 
   /** The server answers a larger statement by closing the connection. */
-  checkSize(sql: string): void {
+  checkSize(sql: string, row?: number): void {
     const limit = this.connection.server.packetBytes - PACKET_SLACK;
-    if (sql.length * 3 > limit && Buffer.byteLength(sql) > limit) throw tooLarge(Buffer.byteLength(sql));
+    if (sql.length * 3 > limit && Buffer.byteLength(sql) > limit) throw tooLarge(Buffer.byteLength(sql), row);
   }
 
   #insertSql(tuples: string, onDuplicate: OnDuplicate | undefined): string {

@@ -125,7 +125,7 @@ class MysqlWriter implements TableWriter<Chunk> {
     const keys = (key.length > 0 ? [key.map((column) => column.name)] : this.#table.uniqueKeys)
       .map((names) => names.map((name) => given.get(name)))
       .filter((parts): parts is MysqlColumn[] => parts.every(Boolean));
-    const updated = mode === 'UPSERT' ? columns.filter((column) => !keys[0]?.includes(column)) : undefined;
+    const updated = mode === 'UPSERT' ? updatedColumns(columns, keys[0] ?? []) : undefined;
     const method = updated?.length === 0 ? 'merge' : this.#chooseMethod(columns, omitted);
     return {
       keys,
@@ -156,6 +156,12 @@ class MysqlWriter implements TableWriter<Chunk> {
     if (takesBulk && (zone.isUtc || !hasInstants(columns))) return 'bulk';
     return mode === 'INSERT' ? 'load' : 'sql';
   }
+}
+
+/** A key column that stamps updates is set to its own value, or the server would move the row to the present. */
+function updatedColumns(columns: readonly MysqlColumn[], key: readonly MysqlColumn[]): MysqlColumn[] {
+  const others = columns.filter((column) => !key.includes(column));
+  return others.length === 0 ? [] : [...others, ...key.filter((column) => column.stampsUpdates)];
 }
 
 function hasInstants(columns: readonly TableColumn[]): boolean {

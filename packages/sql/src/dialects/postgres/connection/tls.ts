@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ConnectionOptions } from 'node:tls';
-import { readCertificates, readPropertyFile } from '../../../tls-files';
+import { readCertificates, readKeyStore, readPropertyFile } from '../../../tls-files';
 import type { PostgresUrl } from './url';
 
 /** The settings to try in turn, with the meaning that `sslmode` has in the JDBC driver. */
@@ -33,8 +33,8 @@ function authorities({ sslMode, sslRootCert, sslSystemRoots }: PostgresUrl): str
 
 function clientIdentity({ sslCert, sslKey, sslPassword: passphrase }: PostgresUrl): ConnectionOptions {
   if (!sslKey) return {};
+  if (/\.(?:p12|pfx)$/i.test(sslKey)) return { pfx: readKeyStore('sslkey', sslKey, passphrase), passphrase };
   const key = readPropertyFile('sslkey', sslKey);
-  if (/\.(?:p12|pfx)$/i.test(sslKey)) return { pfx: key, passphrase };
   const cert = readCertificates('sslcert', sslCert ?? join(homedir(), '.postgresql/postgresql.crt'));
   if (key.includes('-----BEGIN')) return { cert, key, passphrase };
   // The JDBC driver's usual key is PKCS#8 in DER, and Node's TLS takes only PEM.
