@@ -27,6 +27,9 @@ catalogs:
     fast-xml-parser:
       specifier: ^5.3.0
       version: 5.12.2
+    kysely:
+      specifier: ^0.28.21
+      version: 0.28.21
     lossless-json:
       specifier: ^4.3.3
       version: 4.3.3
@@ -135,7 +138,7 @@ importers:
         specifier: 'catalog:'
         version: 14.0.3
       kysely:
-        specifier: ^0.28.21
+        specifier: 'catalog:'
         version: 0.28.21
       pg:
         specifier: 'catalog:'
@@ -287,6 +290,9 @@ importers:
       '@rowline/core':
         specifier: workspace:^
         version: link:../core
+      kysely:
+        specifier: 'catalog:'
+        version: 0.28.21
       zod:
         specifier: 'catalog:'
         version: 4.7.2

@@ -11,6 +11,7 @@ catalog:
   commander: ^14.0.0
   fast-check: ^4.3.0
   fast-xml-parser: ^5.3.0
+  kysely: ^0.28.21
   lossless-json: ^4.3.3
   mssql: ^12.8.11
   mysql2: ^3.27.0

@@ -68,7 +68,7 @@ test('the DAGs in the manifests load', async () => {
     sources.push(nodes[0]?.node);
   }
   expect(sources).toMatchObject([
-    { streaming: false, partitionColumn: 'id' },
-    { streaming: true, partitionColumn: 'id' },
+    { bounded: true, partitionColumn: 'id' },
+    { bounded: false, partitionColumn: 'id' },
   ]);
 });

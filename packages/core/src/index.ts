@@ -1,11 +1,14 @@
 export { LosslessNumber } from 'lossless-json';
 export type * from './column';
 export type * from './contracts/batch';
-export { BATCH_BYTES, rowSet, sizeOf } from './contracts/batch';
+export { insertBatch, rowChanges } from './contracts/batch';
 export * from './contracts/context';
 export type { DagNode, NodeDefinition } from './contracts/node';
+export type * from './contracts/rows';
+export { BATCH_BYTES, rowSet, sizeOf } from './contracts/rows';
 export type * from './contracts/sink';
 export type * from './contracts/source';
+export type * from './contracts/state';
 export * from './errors';
 export * from './value';
 export { type ConversionOptions, type Converter, converter } from './values/convert/convert';

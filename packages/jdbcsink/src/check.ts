@@ -16,7 +16,7 @@ import {
   type Table,
   type WriteTarget,
 } from '@rowline/sql';
-import type { SinkSettings } from './settings';
+import { type SinkSettings, tableSettings } from './settings';
 import { StateTables } from './state/state-tables';
 import { ColumnMapping } from './table/mapping';
 import { tableNameOf, tableNotFound, writeTargetOf } from './table/target';
@@ -25,7 +25,7 @@ const error = (message: string, option: string): Problem => ({ severity: 'error'
 
 /** Reports all that would go wrong in writing to the table, and changes nothing. */
 export async function checkSink(
-  settings: SinkSettings,
+  given: SinkSettings,
   context: NodeContext,
   input: SinkInput,
 ): Promise<Problem[]> {
@@ -39,9 +39,11 @@ export async function checkSink(
       return undefined;
     }
   };
-  const session = await noting('jdbcUrl', async () => (await openDatabase(settings)).connect(context));
+  const session = await noting('jdbcUrl', async () => (await openDatabase(given)).connect(context));
   if (!session) return problems;
   try {
+    if (given.tableName === undefined) return problems;
+    const settings = tableSettings(given, undefined);
     const table = await noting('tableName', async () => {
       const found = await session.table(tableNameOf(settings));
       if (found || settings.createTable) return found;

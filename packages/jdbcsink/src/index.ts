@@ -1,5 +1,6 @@
 export { jdbcSink, jdbcSinkNode } from './jdbc-sink';
+export { RejectedRecordsError, type WriteCounts } from './library/outcome';
 export { type JdbcSinkOptions, type RejectedRecord, type SinkHooks, tableSinkOptions } from './options';
 export type { SinkSettings, TableExtension } from './settings';
 export { columnNamed } from './table/target';
-export { RejectedRecordsError, type TableSink, tableSink, type WriteCounts } from './table-sink';
+export { type TableSink, tableSink } from './table-sink';

@@ -58,6 +58,11 @@ export const tableSinkOptions = {
 export const jdbcSinkOptions = z
   .strictObject({
     ...tableSinkOptions,
+    tableName: tableSinkOptions.tableName
+      .optional()
+      .describe(
+        `${tableSinkOptions.tableName.description} Without it, each change goes to the table that its source names.`,
+      ),
     upsertKeyColumns: tableSinkOptions.upsertKeyColumns.describe(
       `${tableSinkOptions.upsertKeyColumns.description} UPSERT takes the primary key unless given.`,
     ),
@@ -78,8 +83,8 @@ export const jdbcSinkOptions = z
       .describe("Write the records' own values into identity columns, and move the sequences past them."),
   })
   .refine(
-    ({ createTable, writeMode, upsertKeyColumns }) =>
-      !createTable || writeMode === 'INSERT' || upsertKeyColumns,
+    ({ tableName, createTable, writeMode, upsertKeyColumns }) =>
+      tableName === undefined || !createTable || writeMode === 'INSERT' || upsertKeyColumns,
     {
       path: ['upsertKeyColumns'],
       message: 'is required for createTable to give the table a key',

@@ -1,4 +1,11 @@
-import type { ColumnType, Converter, NodeContext, Problem } from '@rowline/core';
+import {
+  type ColumnType,
+  type Converter,
+  type NodeContext,
+  type Problem,
+  RowlineError,
+  type TableRef,
+} from '@rowline/core';
 import type { Session, Table } from '@rowline/sql';
 import type { z } from 'zod';
 import type { jdbcSinkOptions, SinkHooks, tableSinkOptions } from './options';
@@ -14,6 +21,18 @@ export interface TableExtension {
   check(session: Session, table: Table): Promise<readonly Problem[]>;
 }
 
-export type SinkSettings = z.output<z.ZodObject<typeof tableSinkOptions>> &
+export type SinkSettings = Omit<z.output<z.ZodObject<typeof tableSinkOptions>>, 'tableName'> &
   Partial<z.output<typeof jdbcSinkOptions>> &
   SinkHooks & { readonly extension?: TableExtension };
+
+/** A sink's settings for one of its tables. */
+export type TableSettings = SinkSettings & { readonly tableName: string };
+
+/** The settings for the table that a change goes to. The sink's own names come before those of the change. */
+export function tableSettings(settings: SinkSettings, ref: TableRef | undefined): TableSettings {
+  const { tableName, schemaName } = settings;
+  if (tableName !== undefined) return { ...settings, tableName };
+  if (ref) return { ...settings, tableName: ref.name, schemaName: schemaName ?? ref.schema };
+  const message = 'tableName is required, because these rows name no table of their own';
+  throw new RowlineError('config', 'BAD_OPTIONS', message, { option: 'tableName' });
+}

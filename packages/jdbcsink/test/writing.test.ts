@@ -65,9 +65,15 @@ for (const kind of ['postgres', 'mariadb']) {
       ]);
     });
 
-    test('STOP commits the batches before a bad row, and names it', async () => {
+    test('a call is all or nothing, and names its bad row', async () => {
+      await db.query('CREATE TABLE whole (id int CHECK (id <> 2500))');
+      await expect(sinkFor('whole').write(ids(5000))).rejects.toThrow(/refused row 2501.*\{"id":2500\}$/);
+      expect(await count('whole')).toBe(0);
+    });
+
+    test('with batchSize, STOP commits the batches before a bad row', async () => {
       await db.query('CREATE TABLE stopped (id int CHECK (id <> 2500))');
-      const sink = sinkFor('stopped');
+      const sink = sinkFor('stopped', { batchSize: 1000 });
       await expect(sink.write(ids(5000))).rejects.toThrow(
         /refused row 2501.*\{"id":2500\}; before it, 2000 records/,
       );

@@ -1,4 +1,4 @@
-import { type Batch, type NodeContext, rowSet } from '@rowline/core';
+import { type Batch, insertBatch, type NodeContext, rowSet } from '@rowline/core';
 import { type Database, type ReadOptions, trimStatement } from '@rowline/sql';
 import { refuseRepeatedNames } from './query/result-columns';
 
@@ -16,10 +16,10 @@ export async function* readOnce(
     for await (const data of session.read(sql, options)) {
       if (isEmpty) refuseRepeatedNames(data.columns);
       isEmpty = false;
-      yield { data };
+      yield insertBatch(data);
     }
     // Even with no rows, a sink may want to make its table from the columns.
-    if (isEmpty) yield { data: rowSet(await session.describe(sql), []) };
+    if (isEmpty) yield insertBatch(rowSet(await session.describe(sql), []));
   } finally {
     await session.close();
   }

@@ -24,7 +24,9 @@ export function jdbcSource<Shape = DataRecord>(options: JdbcSourceOptions): Jdbc
   const streaming = settings.watermarkColumn !== undefined;
   const source: JdbcSource<Shape> = {
     role: 'source',
-    streaming,
+    resumable: streaming,
+    bounded: !streaming,
+    emits: ['insert'],
     repeatable: true,
     partitionColumn: settings.partitionColumn,
     plan: (context, request) => planRead(settings, context, request),

@@ -25,9 +25,9 @@ export function poller(db, options, { batchRows = 1000, repeats = 'never' } = {}
     const { parts } = await source.plan(context);
     const request = { batchRows, repeats, once: true, position: state.position, onStatus };
     for await (const batch of parts[0].read(context, request)) {
-      records.push(...toRecords(batch.data));
+      records.push(...toRecords(batch.changes[0].rows));
       state.position = JSON.parse(JSON.stringify(batch.position));
-      if (batch.data.length > 0 && ++batches >= stopAfterBatches) break;
+      if (batch.changes[0].rows.length > 0 && ++batches >= stopAfterBatches) break;
     }
     return records;
   }

@@ -1,5 +1,5 @@
-import type { DagNode, Logger, Shard } from '@rowline/core';
-import type { DlqConfig } from './dlq-config';
+import type { DagNode, Logger, PoolOptions, Shard } from '@rowline/core';
+import type { DlqConfig } from './dead-letters/config';
 
 /** A node's place in a graph. */
 export interface NodeEdges {
@@ -20,6 +20,8 @@ export interface NodeOutline extends NodeEdges {
   /** `undefined` if it is not known, which spares the node the checks that depend on it. */
   readonly role: DagNode['role'] | undefined;
   readonly streaming?: boolean;
+  /** The node itself, if it could be made, for the checks of what a source emits and a sink accepts. */
+  readonly node?: DagNode;
 }
 
 export interface GraphProblem {
@@ -46,6 +48,10 @@ export interface JobOptions extends JobIdentity {
   readonly once?: boolean;
   /** The most batch branches that run at once; 4 unless given. */
   readonly maxParallel?: number;
+  /** Bounds the connections to each database: 10 and 1 unless given. Jobs that are given one object share them. */
+  readonly pool?: PoolOptions;
+  /** Retries in a row, with no progress between them, before it gives up. Only `timing` limits them unless given. */
+  readonly maxRetries?: number;
   /** From `serveMetrics`. One may serve several jobs. */
   readonly metrics?: JobObserver;
   readonly timing?: Partial<Timing>;
@@ -57,6 +63,9 @@ export interface Timing {
   readonly connectMs: number;
   /** For an outage to end, in a batch job or with `once`. A streaming job waits for ever. */
   readonly outageMs: number;
+  /** Before the first retry, at most. It doubles with each further one, up to `longestRetryMs`. */
+  readonly firstRetryMs: number;
+  readonly longestRetryMs: number;
   /** For open transactions to let a `once` read go on. */
   readonly blockedMs: number;
   /** For the write in hand, after the signal aborts. */

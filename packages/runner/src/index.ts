@@ -1,10 +1,15 @@
 export type * from './api';
+export { keepState, resetState, setState, showState } from './checkpoints/commands';
+export { type DlqConfig, dlqConfigSchema } from './dead-letters/config';
 export { replay } from './dead-letters/replay';
-export { type DlqConfig, dlqConfigSchema } from './dlq-config';
-export { graphProblems } from './graph';
-export { type PipeOptions, pipe, runJob, startJob } from './job';
+export { graphProblems } from './graph/problems';
+export { type PipeOptions, pipe, runJob, startJob } from './job/job';
 export { serveMetrics } from './metrics';
 export { scoped } from './settings';
-export { keepState, resetState, setState, showState } from './state';
 export { transformNode } from './transform/node';
-export { type TransformFunction, type TransformResult, transform } from './transform/transform';
+export {
+  type RecordContext,
+  type TransformFunction,
+  type TransformResult,
+  transform,
+} from './transform/transform';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { fromRecords, RowlineError, rowSet } from '@rowline/core';
-import { NO_ROWS, sleep } from '@rowline/core/internal';
+import { fromRecords, insertBatch, RowlineError, rowSet } from '@rowline/core';
+import { sleep } from '@rowline/core/internal';
 import { pipe, runJob, startJob } from '@rowline/runner';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
@@ -28,7 +28,7 @@ describe('transactions', () => {
       const source = sourceOf(async function* () {
         for (const length of lengths) {
           total += length;
-          yield { data: fromRecords(numbered(length, total - length + 1)) };
+          yield insertBatch(fromRecords(numbered(length, total - length + 1)));
         }
       });
       const sink = new MemorySink({ batchSize });
@@ -43,7 +43,7 @@ describe('transactions', () => {
   test('do not hold back a trickle', async () => {
     const sink = new MemorySink({ batchSize: 100 });
     const source = sourceOf(async function* () {
-      yield { data: fromRecords(numbered(3)) };
+      yield insertBatch(fromRecords(numbered(3)));
       await vi.waitUntil(() => sink.rows.length === 3, { timeout: 20_000 });
     });
     expect(await pipe(source, sink, setting({ timing: { flushMs: 10 } }))).toMatchObject({ written: 3 });
@@ -62,7 +62,7 @@ describe('transactions', () => {
 
   test('roll back a whole batchSize that came in pieces', async () => {
     const source = sourceOf(async function* () {
-      for (const record of withBad(20, 18)) yield { data: fromRecords([record]) };
+      for (const record of withBad(20, 18)) yield insertBatch(fromRecords([record]));
     });
     const sink = new MemorySink({ batchSize: 10 });
     await expect(pipe(source, sink, setting())).rejects.toThrow('row 18');
@@ -78,7 +78,7 @@ describe('transactions', () => {
         const { columns } = fromRecords(numbered(1));
         for (let id = 0; id < 400; id++) {
           ahead = Math.max(ahead, id - sink.rows.length);
-          yield { data: rowSet(columns, [[id]], 1024 * 1024) };
+          yield insertBatch(rowSet(columns, [[id]], 1024 * 1024));
         }
       });
       await pipe(source, sink, setting());
@@ -89,7 +89,7 @@ describe('transactions', () => {
 
   test('include what the source gave before its input went bad', async () => {
     const source = sourceOf(async function* () {
-      yield { data: fromRecords(numbered(5)) };
+      yield insertBatch(fromRecords(numbered(5)));
       throw new RowlineError('fatal', 'BAD_INPUT', 'line 6 is too long');
     });
     const { flows } = await runJob(pair(source, new MemorySink({ batchSize: 100 })), setting());
@@ -135,7 +135,7 @@ describe('dead letters', () => {
 
   test('from the source count for each sink, in its table if that is asked for', async () => {
     const source = sourceOf(async function* () {
-      yield { data: fromRecords(numbered(2)), rejects: broken(1) };
+      yield { ...insertBatch(fromRecords(numbered(2))), rejects: broken(1) };
     });
     const [table, stream] = [new MemorySink(), new MemorySink({ stateTables: false })];
     const options = setting({ dlqConfig: { type: 'table' } });
@@ -163,7 +163,7 @@ describe('dead letters', () => {
     [1000, 'ALL_REJECTED'],
   ])('from batches of %i broken lines end in %s', async (count, code) => {
     const source = sourceOf(async function* () {
-      for (let batch = 0; batch < 12; batch++) yield { data: NO_ROWS, rejects: broken(count) };
+      for (let batch = 0; batch < 12; batch++) yield { changes: [], rejects: broken(count) };
     });
     const { flows } = await runJob(pair(source, new MemorySink()), setting());
     expect(flows[0].error?.code).toBe(code);
@@ -174,12 +174,12 @@ describe('a read that is cut', () => {
   const cutOnce = (sink, records, rowsFirst, traits) => {
     let cuts = 0;
     return sourceOf(async function* () {
-      yield { data: fromRecords(records.slice(0, 4)) };
+      yield insertBatch(fromRecords(records.slice(0, 4)));
       if (cuts++ === 0) {
         await vi.waitUntil(() => sink.rows.length >= rowsFirst, { interval: 2 });
         throw transient();
       }
-      yield { data: fromRecords(records.slice(4)) };
+      yield insertBatch(fromRecords(records.slice(4)));
     }, traits);
   };
 
@@ -214,7 +214,7 @@ describe('a read that is cut', () => {
 
   test('gives up if it is always cut at the same place', async () => {
     const source = sourceOf(async function* () {
-      yield { data: fromRecords(numbered(4)) };
+      yield insertBatch(fromRecords(numbered(4)));
       throw transient();
     });
     const job = pipe(source, new MemorySink({ onRepeat: 'updates' }), setting({ timing: { outageMs: 120 } }));

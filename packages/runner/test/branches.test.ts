@@ -1,4 +1,4 @@
-import { fromRecords } from '@rowline/core';
+import { fromRecords, insertBatch } from '@rowline/core';
 import { sleep } from '@rowline/core/internal';
 import { runJob, startJob } from '@rowline/runner';
 import { expect, test, vi } from 'vitest';
@@ -20,7 +20,7 @@ const branch = (name, source, sink = new MemorySink(), after = []) => [
 
 test('a batch source is read once for all its sinks, and a sink that fails drops out alone', async () => {
   const read = vi.fn(async function* () {
-    for (let id = 1; id <= 50; id++) yield { data: fromRecords([{ id }]) };
+    for (let id = 1; id <= 50; id++) yield insertBatch(fromRecords([{ id }]));
   });
   const [picky, easy] = [new MemorySink({ batchSize: 10, isBad: ({ id }) => id === 25 }), new MemorySink()];
   const { flows } = await runJob(fanOut(sourceOf(read), picky, easy), setting());
@@ -35,15 +35,15 @@ test('a batch source is read once for all its sinks, and a sink that fails drops
 test.each([
   [false, 2],
   [true, 1],
-])('fan-in with singleWriter %s opens %i writers and finishes once', async (singleWriter, open) => {
-  const sink = new MemorySink({ singleWriter, batchSize: 5 });
+])('fan-in with singleSession %s opens %i sessions and finishes each', async (singleSession, open) => {
+  const sink = new MemorySink({ singleSession, batchSize: 5 });
   const sources = [1, 101].map((from) => ({
     id: `from ${from}`,
     node: batchSource(numbered(50, from)),
     outputs: ['sink'],
   }));
   expect(await runJob([...sources, { id: 'sink', node: sink }], setting())).toMatchObject({ written: 100 });
-  expect(sink.calls).toMatchObject({ open, close: open, finish: 1 });
+  expect(sink.calls).toMatchObject({ open, close: open, finish: open });
 });
 
 test('at most maxParallel branches run at once', async () => {
@@ -51,7 +51,7 @@ test('at most maxParallel branches run at once', async () => {
   const source = sourceOf(async function* () {
     most = Math.max(most, ++running);
     await sleep(10);
-    yield { data: fromRecords(numbered(1)) };
+    yield insertBatch(fromRecords(numbered(1)));
     running--;
   });
   const graph = numbered(10).flatMap(({ id }) => branch(`t${id}`, source));
@@ -92,12 +92,12 @@ test('parts are read side by side, each with a writer of its own', async () => {
   const read = async function* (_request, _context, part) {
     started++;
     await vi.waitUntil(() => started === 3, { interval: 2 });
-    yield { data: fromRecords([{ id: part }]) };
+    yield insertBatch(fromRecords([{ id: part }]));
   };
   const sink = new MemorySink();
   await runJob(pair(sourceOf(read, { parts: ['0/3', '1/3', '2/3'] }), sink), setting());
   expect(sink.ids.sort()).toEqual(['0/3', '1/3', '2/3']);
-  expect(sink.calls).toMatchObject({ open: 3, close: 3, finish: 1 });
+  expect(sink.calls).toMatchObject({ open: 3, close: 3, finish: 3 });
 });
 
 test('a split that could reorder a key is planned as one part, and cannot be sharded', async () => {

@@ -1,6 +1,5 @@
 import { appendFileSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { RowlineError } from '@rowline/core';
-import { NO_ROWS } from '@rowline/core/internal';
 import { pipe, replay, runJob, transform } from '@rowline/runner';
 import { describe, expect, test } from 'vitest';
 import { batchSource, MemorySink, numbered, pair, setting, sourceOf } from './support/memory';
@@ -52,7 +51,7 @@ describe.each(['table', 'file'])('letters in the %s', (type) => {
     const spelled = { kind: 'spelled', decimalSeparator: ',' };
     const source = sourceOf(async function* () {
       yield {
-        data: NO_ROWS,
+        changes: [],
         rejects: [
           { record: '"{oops"', error: 'x' },
           { record: '{"n":"1,5"}', spelled, error: 'x' },
@@ -61,7 +60,7 @@ describe.each(['table', 'file'])('letters in the %s', (type) => {
     });
     await pipe(source, sink, options);
     expect(await replay(pair(source, sink), options)).toMatchObject([{ replayed: 1, kept: 1 }]);
-    expect(sink.batches.at(-1).data.columns).toEqual([{ name: 'n', type: spelled }]);
+    expect(sink.batches.at(-1).changes[0].rows.columns).toEqual([{ name: 'n', type: spelled }]);
     expect(left()).toHaveLength(1);
   });
 

@@ -1,6 +1,6 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fromRecords } from '@rowline/core';
+import { fromRecords, insertBatch } from '@rowline/core';
 import { sleep } from '@rowline/core/internal';
 import { keepState, pipe, resetState, runJob, setState, showState, startJob } from '@rowline/runner';
 import { describe, expect, test, vi } from 'vitest';
@@ -61,10 +61,10 @@ test('large positions count towards the bound on memory', async () => {
   const read = async function* () {
     for (const record of numbered(20)) {
       ahead = Math.max(ahead, record.id - sink.rows.length);
-      yield { data: fromRecords([record]), position };
+      yield insertBatch(fromRecords([record]), position);
     }
   };
-  await pipe(sourceOf(read, { streaming: true }), sink, setting({ once: true }));
+  await pipe(sourceOf(read, { resumable: true, bounded: false }), sink, setting({ once: true }));
   expect(ahead).toBeLessThanOrEqual(10);
 });
 
@@ -101,7 +101,7 @@ test('once gives up on a read that stays blocked', async () => {
       await sleep(5, signal);
     }
   };
-  const graph = pair(sourceOf(blocked, { streaming: true }), new MemorySink());
+  const graph = pair(sourceOf(blocked, { resumable: true, bounded: false }), new MemorySink());
   const [flow] = (await runJob(graph, setting({ once: true, timing: { blockedMs: 30 } }))).flows;
   expect(flow.error.code).toBe('BLOCKED');
   expect(flow.blockedMs).toBeGreaterThan(0);
@@ -114,7 +114,11 @@ test.each([
   [{}, 'never'],
 ])('a sink with %o makes repeats %s', async (traits, repeats) => {
   const read = vi.fn(async function* () {});
-  await pipe(sourceOf(read, { streaming: true }), new MemorySink(traits), setting({ once: true }));
+  await pipe(
+    sourceOf(read, { resumable: true, bounded: false }),
+    new MemorySink(traits),
+    setting({ once: true }),
+  );
   expect(read.mock.calls[0][0]).toMatchObject({ repeats, batchRows: 1000 });
 });
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
-import { recordJson, rowSet, warningsOnly } from '@rowline/core';
+import { insertBatch, recordJson, rowSet, warningsOnly } from '@rowline/core';
 import { runJob, transform, transformNode } from '@rowline/runner';
 import { expect, test, vi } from 'vitest';
 import { batchSource, MemorySink, numbered, setting } from './support/memory';
@@ -19,7 +19,9 @@ const rows = () => [
   [1, '1.50', '2026-07-23T14:02:11.123456', '{"n": 1.10, "n2": [1]}', Buffer.from('a'), null],
   [2, '20.00', '2026-07-24T00:00:00', 'null', Buffer.from('b'), null],
 ];
-const applied = (change, data = rowSet(columns, rows())) => transform(change).apply({ data }, context);
+const withData = (batch) => ({ ...batch, data: batch.changes[0].rows });
+const applied = (change, data = rowSet(columns, rows())) =>
+  transform(change).apply(insertBatch(data), context).then(withData);
 const jsonOf = ({ data }) => data.rows().map((row) => recordJson(data.columns, row));
 
 test('values that are left alone or moved keep their cells and their types', async () => {
@@ -85,7 +87,9 @@ test('it filters, splits and rejects, keeping the position and the places', asyn
     if (record.id === 2n) throw new Error('oops');
     if (record.id === 4n) return undefined;
     return record.id === 1n ? null : [record, record];
-  }).apply({ data, position }, context);
+  })
+    .apply(insertBatch(data, position), context)
+    .then(withData);
   expect(output.position).toBe(position);
   expect([output.data.rows(), output.data.slice(1, 2).locate(0)]).toEqual([[[3], [3]], 'line 3']);
   expect(output.rejects).toMatchObject([
@@ -110,7 +114,7 @@ test('the node loads a function from a module, or says what is wrong', async () 
   writeFileSync(join(baseDir, 'clean.mjs'), 'export const onlyId = ({ id }) => ({ id });');
   const create = (options) => transformNode.create(options, { baseDir });
   const node = await create({ module: 'clean.mjs', export: 'onlyId' });
-  expect(jsonOf(await node.apply({ data: rowSet(columns, rows()) }, context))).toEqual([
+  expect(jsonOf(withData(await node.apply(insertBatch(rowSet(columns, rows())), context)))).toEqual([
     '{"id":1}',
     '{"id":2}',
   ]);

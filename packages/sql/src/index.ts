@@ -5,5 +5,7 @@ export * from './query/split-query';
 export * from './query/tokenize';
 export { type DialectChoice, isPostgresUrl } from './registry';
 export * from './session/database';
+export type { Lease, Pool } from './session/pool';
 export * from './session/session';
+export type { BuiltStatement, Statements } from './statements/statements';
 export * from './table';

@@ -33,7 +33,9 @@ export function stdinSource(options: StdinOptions = {}, stream?: Readable): Sour
 
   return {
     role: 'source',
-    streaming: false,
+    resumable: false,
+    bounded: true,
+    emits: ['insert'],
     repeatable: false,
     plan: async () => ({ identity: {}, parts: [{ id: '', read }] }),
   };

@@ -13,9 +13,10 @@ export function stdoutSink(options: StdoutOptions = {}, stream?: Writable): Sink
   return {
     role: 'sink',
     target: 'stdout',
+    accepts: ['insert'],
     onRepeat: 'duplicates',
     atLeastOnce: true,
-    singleWriter: true,
+    singleSession: true,
     open: async ({ signal }) => new StreamWriter(stream ?? process.stdout, encoderFor(settings), signal),
   };
 }

@@ -5,7 +5,7 @@ import { setImmediate as tick } from 'node:timers/promises';
 import { stdoutSink } from '@rowline/stdio';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { batch, context, NO_DEAD_LETTERS, read, SEED, write } from './support';
+import { batch, commit, context, read, SEED, write } from './support';
 
 const CSV = { encodingType: 'CSV' };
 const ONE = batch({ a: 'integer' }, [[1]]);
@@ -90,16 +90,16 @@ describe('the stream', () => {
     const held = [];
     const stream = new Writable({ write: (_chunk, _encoding, done) => held.push(done) });
     const writer = await stdoutSink({}, stream).open(context());
-    const writing = writer.write([ONE], NO_DEAD_LETTERS);
+    const writing = commit(writer, [ONE]);
     expect(await Promise.race([writing, tick('waiting')])).toBe('waiting');
     held[0]();
-    expect(await writing).toEqual({ written: 1, skipped: 0, rejected: 0 });
+    expect(await writing).toEqual({ written: 1, skipped: 0, rejects: [] });
   });
 
   it('stops waiting on abort', async () => {
     const stop = new AbortController();
     const writer = await stdoutSink({}, new Writable({ write() {} })).open(context(stop.signal));
-    const writing = writer.write([ONE], NO_DEAD_LETTERS);
+    const writing = commit(writer, [ONE]);
     await tick();
     stop.abort(new Error('stopped'));
     await expect(writing).rejects.toThrow('stopped');
@@ -110,7 +110,7 @@ describe('the stream', () => {
     const exited = once(reader, 'exit');
     const writer = await stdoutSink({}, reader.stdin).open(context());
     const large = batch({ a: 'text' }, [['x'.repeat(4_000_000)]]);
-    await expect(writer.write([large, large], NO_DEAD_LETTERS)).rejects.toMatchObject({
+    await expect(commit(writer, [large, large])).rejects.toMatchObject({
       code: 'PIPE_CLOSED',
     });
     await writer.close();

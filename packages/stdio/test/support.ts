@@ -1,9 +1,8 @@
 import { Readable, Writable } from 'node:stream';
-import { recordJson, rowSet, warningsOnly } from '@rowline/core';
+import { insertBatch, recordJson, rowSet, warningsOnly } from '@rowline/core';
 import { stdinSource, stdoutSink } from '@rowline/stdio';
 
 export const SEED = { seed: 20260723, numRuns: 300 };
-export const NO_DEAD_LETTERS = { beforeCommit: async () => [] };
 
 export function context(signal = new AbortController().signal) {
   return { log: { ...warningsOnly, warn() {} }, signal };
@@ -11,7 +10,20 @@ export function context(signal = new AbortController().signal) {
 
 export async function open(stream, options = {}, { batchRows = 1000, signal = undefined } = {}) {
   const plan = await stdinSource(options, stream).plan(context(signal));
-  return plan.parts[0].read(context(signal), { batchRows });
+  return withData(plan.parts[0].read(context(signal), { batchRows }));
+}
+
+/** Each batch of a file is one insert, whose rows the tests know as `data`. */
+async function* withData(batches) {
+  for await (const batch of batches) yield { ...batch, data: batch.changes[0].rows };
+}
+
+/** Writes the batches in one transaction. */
+export async function commit(session, batches) {
+  const transaction = await session.begin();
+  const applied = await transaction.apply(batches);
+  await transaction.commit();
+  return applied;
 }
 
 /** Reads input that arrives in chunks of the given sizes, taken in turn. */
@@ -39,7 +51,7 @@ export function batch(types, rows) {
     name,
     type: typeof type === 'string' ? { kind: type } : type,
   }));
-  return { data: rowSet(columns, rows) };
+  return insertBatch(rowSet(columns, rows));
 }
 
 export async function write(batches, options = {}) {
@@ -52,7 +64,7 @@ export async function write(batches, options = {}) {
   });
   const writer = await stdoutSink(options, stream).open(context());
   for (const each of batches) writer.prepare(each);
-  for (const each of batches) await writer.write([each], NO_DEAD_LETTERS);
+  for (const each of batches) await commit(writer, [each]);
   await writer.finish();
   await writer.close();
   return Buffer.concat(chunks).toString();

@@ -1,12 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { type Logger, messageOf, quoted, RowlineError, warningsOnly } from '@rowline/core';
-import { retry, sleep } from '@rowline/core/internal';
+import { RetryPolicy, sleep } from '@rowline/core/internal';
 import { serveMetrics } from '@rowline/runner';
 import { openDatabase } from '@rowline/sql';
 import { DEFAULT_POLL_INTERVAL_MS, type StreamInfo, TimebaseClient } from '@rowline/timebase';
-import { Attempts } from './attempts';
 import type { Config } from './config';
-import { Pool } from './pool';
+import { retryLimits, throwRetryable } from './retries';
 import { selectedKeys, selects } from './selectors';
 import { type Pace, replicateStream, type Shared, type StreamReport } from './stream/run';
 import { Admin } from './table/admin';
@@ -26,8 +25,10 @@ export interface ReplicateOptions extends Partial<Pace> {
  * is in its report; it rejects only if it cannot start.
  */
 export async function replicate(config: Config, options: ReplicateOptions = {}): Promise<StreamReport[]> {
-  const pool = new Pool(config.pool);
-  const admin = new Admin(await openDatabase(config.postgres), pool);
+  const database = await openDatabase(config.postgres);
+  // The sinks join the same pool, since each job is given the same options.
+  const pool = database.pool(config, 'write');
+  const admin = new Admin(database, pool);
   const client = new TimebaseClient(config.timebase);
   const metrics = config.metrics && (await serveMetrics(config.metrics));
   const signal = AbortSignal.any(options.signal ? [options.signal] : []);
@@ -39,7 +40,6 @@ export async function replicate(config: Config, options: ReplicateOptions = {}):
     ...options,
     config,
     client,
-    pool,
     admin,
     metrics,
     signal,
@@ -50,16 +50,13 @@ export async function replicate(config: Config, options: ReplicateOptions = {}):
     if (signal.aborted) return [];
     throw error;
   } finally {
-    await Promise.all([client.close(), metrics?.close()]);
+    await Promise.all([client.close(), pool.leave(), metrics?.close()]);
   }
 }
 
 function firstListing({ config, client, signal, logs, retryDelayMs }: Shared): Promise<StreamInfo[]> {
-  const attempts = new Attempts(config.retries, retryDelayMs);
-  return retry(() => attempts.run(signal, () => client.describeStreams(signal)), {
-    signal,
-    onRetry: ({ code, message }) => logs.app.warn({ code }, `${message}; trying again`),
-  });
+  const retry = new RetryPolicy({ log: logs.app, signal }, retryLimits(config.retries, retryDelayMs));
+  return retry.run(() => client.describeStreams(signal).catch(throwRetryable));
 }
 
 async function replicateAll(shared: Shared, listing: readonly StreamInfo[]): Promise<StreamReport[]> {

@@ -1,8 +1,5 @@
-import { RowlineError } from '@rowline/core';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { configFrom } from '../src';
-import { Attempts } from '../src/attempts';
-import { Pool } from '../src/pool';
 import { selectorOf, selects } from '../src/selectors';
 
 afterEach(() => vi.useRealTimers());
@@ -73,53 +70,4 @@ it.each([
   ['events#', 'events#', true],
 ])('%s selects %s: %s', (text, key, expected) => {
   expect(selects(selectorOf(text), { key, name: key })).toBe(expected);
-});
-
-describe('retries', () => {
-  const lost = new RowlineError('transient', 'LOST', 'lost');
-
-  it('are counted since the last progress', () => {
-    const attempts = new Attempts(2, 1);
-    const kinds = (count) => Array.from({ length: count }, () => attempts.judge(lost).kind);
-    expect(kinds(2)).toEqual(['transient', 'transient']);
-    attempts.progressed();
-    expect(kinds(3)).toEqual(['transient', 'transient', 'fatal']);
-  });
-
-  it('wait twice as long each time, up to half a minute', () => {
-    vi.useFakeTimers();
-    const attempts = new Attempts(9, 1000);
-    const waits = Array.from({ length: 7 }, () => attempts.judge(lost) && attempts.waitMs);
-    expect(waits).toEqual([1000, 2000, 4000, 8000, 16_000, 30_000, 30_000]);
-  });
-});
-
-describe('the pool', () => {
-  function seats(limits, count) {
-    const pool = new Pool(limits);
-    const open = { now: 0, most: 0 };
-    const connect = async () => {
-      open.most = Math.max(open.most, ++open.now);
-      return { close: async () => open.now-- };
-    };
-    return { pool, open, all: Array.from({ length: count }, () => pool.seat(connect)) };
-  }
-
-  it('never has more connections than its size, also after one fails to open', async () => {
-    const { pool, open, all } = seats({ minIdle: 0, maxSize: 2 }, 5);
-    await expect(pool.once(() => Promise.reject(new Error('refused')))).rejects.toThrow('refused');
-    for (const round of [1, 2]) {
-      expect(await Promise.all(all.map((seat) => seat.use(async () => round)))).toEqual(all.map(() => round));
-    }
-    expect(open.most).toBe(2);
-  });
-
-  it('closes idle connections down to the least number', async () => {
-    vi.useFakeTimers();
-    const { open, all } = seats({ minIdle: 2, maxSize: 9 }, 5);
-    for (const seat of all) await seat.use(async () => {});
-    expect(open.now).toBe(5);
-    await vi.runAllTimersAsync();
-    expect(open.now).toBe(2);
-  });
 });

@@ -50,7 +50,7 @@ export async function check(file: string, { output, signal }: Invocation): Promi
       columns = result?.columns;
       return result?.problems;
     });
-    inputs.push(...inputsAfter(loaded, { columns, streaming: node.streaming }, nodes));
+    inputs.push(...inputsAfter(loaded, { columns, streaming: !node.bounded }, nodes));
   }
   for (const loaded of nodes) {
     const { id, node } = loaded;

@@ -93,9 +93,9 @@ async function draftNode(entry: Entry, surroundings: NodeSurroundings): Promise<
   const node = definition && (await createNode(definition, config, label, surroundings));
   if (id === undefined) return [];
   const edges = { id, outputs: [outputs].flat(), after: [after].flat() };
-  const streaming = node?.role === 'source' && node.streaming;
+  const streaming = node?.role === 'source' && !node.bounded;
   const loaded = node && { ...edges, command: definition.command, config, node };
-  return [{ ...edges, role: definition?.role, streaming, entry, loaded }];
+  return [{ ...edges, role: definition?.role, streaming, node, entry, loaded }];
 }
 
 function mappingAt(parent: Entry, name: string): Entry {

@@ -1,50 +1,68 @@
-import type { ByteWriter } from '../byte-writer';
 import type { Column } from '../column';
-import type { Row, Value } from '../value';
+import type { Value } from '../value';
+import type { RowSet } from './rows';
 
-/** The rows in a batch, and so in a transaction, unless the user sets `batchSize`. */
-export const DEFAULT_BATCH_ROWS = 1000;
-
-/** A source ends a batch early once it holds about this much, so that wide rows keep memory flat. */
-export const BATCH_BYTES: number = 2 * 1024 * 1024;
-
-/** Rows with their schema. Immutable, because several sinks may share them. */
-export interface RowSet {
-  /** The same array for as long as the schema stays the same: consumers cache their plans by it. */
-  readonly columns: readonly Column[];
-  readonly length: number;
-  /** Roughly the memory that it holds, for back-pressure. */
-  readonly bytes: number;
-  /** The rows as the source's database sent them, for a sink that speaks the same format. */
-  readonly wire?: WireRows;
-  /** May decode on every call, so keep the result while it is needed, and no longer. */
-  rows(): readonly Row[];
-  slice(start: number, end: number): RowSet;
-  /**
-   * A quicker way to JSON than through `rows`. Each call of the result writes the JSON form of the next cell,
-   * row by row, exactly as `jsonEncoder` would.
-   */
-  jsonCells?(): (out: ByteWriter) => void;
-  /** Where a row came from, such as `line 17`, if the source knows better than a count of rows. */
-  locate?(row: number): string;
-}
-
-export interface WireRows {
-  readonly format: string;
-  /** The format's own name for the type of each column. */
-  readonly types: readonly string[];
-  readonly data: Buffer;
-}
-
-/** What a source yields. It may have no rows, and only move the position or carry rejects. */
+/** What a source yields. It may have no changes, and only move the position or carry rejects. */
 export interface Batch {
-  readonly data: RowSet;
-  /** Where the source stands after it. A batch with a position is never split between transactions. */
-  readonly position?: Position;
+  /** A sink applies them in order. */
+  readonly changes: readonly Change[];
   /** Records that were read but never became rows, such as a broken line. */
   readonly rejects?: readonly Reject[];
-  /** Rows that a table sink deletes before it writes this batch, in the same transaction. */
-  readonly removals?: readonly Removal[];
+  /** Where the source stands after it. A batch with a position is never split between transactions. */
+  readonly position?: Position;
+  /**
+   * The next batch belongs to the same transaction, which may be larger than memory. If that transaction
+   * fails, it rolls back and the source is read again from the checkpoint.
+   */
+  readonly continues?: boolean;
+}
+
+export type Change = RowChange | DeleteWhere | Define;
+
+/** What a source may ask of a sink. Every sink takes `define`, if only to ignore it. */
+export type Operation = Exclude<Change['op'], 'define'>;
+
+export interface TableRef {
+  /** Absent for the default schema, so that a table moves between databases whose defaults differ. */
+  readonly schema?: string;
+  readonly name: string;
+}
+
+export interface RowChange {
+  /**
+   * - `insert`: write the rows as the sink's own mode says.
+   * - `upsert`: update the row with the same key, or add one.
+   * - `delete`: delete the rows with these keys. Columns outside the key are ignored.
+   */
+  readonly op: 'insert' | 'upsert' | 'delete';
+  /** Absent for rows of no particular table, such as a query's. A sink that names a table overrides it. */
+  readonly table?: TableRef;
+  readonly rows: RowSet;
+}
+
+/** Deletes the rows that meet every condition. With no conditions, it deletes all rows. */
+export interface DeleteWhere {
+  readonly op: 'deleteWhere';
+  readonly table?: TableRef;
+  readonly where: readonly Condition[];
+}
+
+export interface Condition {
+  readonly column: Column;
+  readonly operator: '=' | '<' | '<=' | '>' | '>=';
+  readonly value: Value;
+}
+
+/** Describes a table ahead of its rows, for a sink that creates tables or adds columns. */
+export interface Define {
+  readonly op: 'define';
+  readonly table: TableDefinition;
+}
+
+export interface TableDefinition extends TableRef {
+  readonly columns: readonly Column[];
+  /** The columns of the primary key, if it has one. */
+  readonly key?: readonly string[];
 }
 
 /** Only the source that made a position can read its `value`, which must survive `JSON.stringify`. */
@@ -61,43 +79,40 @@ export interface Reject {
   readonly record: string;
   /** The record's cells are CSV text, and must be read this way again on replay. */
   readonly spelled?: Column['type'];
+  /** The table that the record was bound for, if its source names tables. */
+  readonly table?: TableRef;
+  /** Absent for `insert`. */
+  readonly op?: 'upsert' | 'delete';
   readonly error: string;
   readonly column?: string;
   /** Such as `line 17` or `row 2041`. */
   readonly place?: string;
 }
 
-/** The rows that meet every condition. With no conditions, all rows. */
-export type Removal = readonly Condition[];
-
-export interface Condition {
-  readonly column: Column;
-  readonly operator: '=' | '<' | '<=' | '>' | '>=';
-  readonly value: Value;
+/**
+ * A batch that inserts these rows.
+ *
+ * @example
+ * ```ts
+ * import { fromRecords, insertBatch } from '@rowline/core';
+ *
+ * const batch = insertBatch(fromRecords([{ id: 1 }, { id: 2 }]));
+ * ```
+ */
+export function insertBatch(rows: RowSet, position?: Position): Batch {
+  return { changes: [{ op: 'insert', rows }], position };
 }
 
-/** Wraps rows that are already decoded. Pass `bytes` if it is known, to save measuring them. */
-export function rowSet(columns: readonly Column[], rows: readonly Row[], bytes = sizeOf(rows)): RowSet {
-  return {
-    columns,
-    length: rows.length,
-    bytes,
-    rows: () => rows,
-    slice: (start, end) => rowSet(columns, rows.slice(start, end)),
-  };
+/** The changes of a batch that carry rows. */
+export function rowChanges({ changes }: Batch): RowChange[] {
+  return changes.filter((change) => 'rows' in change);
 }
 
-export const NO_ROWS: RowSet = rowSet([], []);
+export function rowCount({ changes }: Batch): number {
+  return changes.reduce((rows, change) => rows + ('rows' in change ? change.rows.length : 0), 0);
+}
 
-/** Roughly the memory that a value takes. */
-export function sizeOf(value: Value, depth = 0): number {
-  if (typeof value === 'string') return 16 + value.length;
-  // The depth stops a cycle, which conversion refuses later.
-  if (typeof value !== 'object' || value === null || depth > 8) return 8;
-  if (value instanceof Date) return 64;
-  if (value instanceof Uint8Array) return 64 + value.length;
-  let total = 16;
-  const parts = Array.isArray(value) ? value : Object.values(value);
-  for (let index = 0; index < parts.length; index++) total += sizeOf(parts[index], depth + 1);
-  return total;
+/** What a reject must remember of its change, for a replay to do the same. */
+export function destinationOf({ op, table }: RowChange): Pick<Reject, 'table' | 'op'> {
+  return { table, op: op === 'insert' ? undefined : op };
 }

@@ -11,6 +11,15 @@ export interface NodeContext {
   readonly log: Logger;
   /** Aborts when the node must stop waiting. A source ends its read; a sink drops its connection. */
   readonly signal: AbortSignal;
+  /** Nodes that are given the same object share their connections to each database. */
+  readonly pool?: PoolOptions;
+}
+
+export interface PoolOptions {
+  /** The most connections that write to one database, and the most that poll it. */
+  readonly maxSize: number;
+  /** How many of those stay open however long they are idle. */
+  readonly minIdle: number;
 }
 
 const ignore = (): void => {};

@@ -1,5 +1,5 @@
 import type { Column } from '../column';
-import type { Batch, Position } from './batch';
+import type { Batch, Operation, Position } from './batch';
 import type { NodeContext, Problem } from './context';
 
 /**
@@ -8,8 +8,14 @@ import type { NodeContext, Problem } from './context';
  */
 export interface Source {
   readonly role: 'source';
-  /** Its batches carry positions. Each sink then gets a read of its own, from its own position. */
-  readonly streaming: boolean;
+  /** Its batches may carry positions. Each sink then gets a read of its own, from its own position. */
+  readonly resumable: boolean;
+  /** A read ends by itself. Otherwise it is a stream, which ends only with `once` or the signal. */
+  readonly bounded: boolean;
+  /** The operations that its batches may hold. */
+  readonly emits: readonly Operation[];
+  /** Its changes name their tables. */
+  readonly namesTables?: boolean;
   /** A read can start again. Not so for standard input. */
   readonly repeatable: boolean;
   /** The column that parts and shards are split on. Without one, a source cannot be sharded. */
@@ -36,6 +42,8 @@ export interface SourcePlan {
   /** What its positions depend on, by name (database, query). A checkpoint for another is refused. No secrets. */
   readonly identity: Readonly<Record<string, string>>;
   readonly parts: readonly SourcePart[];
+  /** It sees for itself what the target lacks, so a target that was emptied is no reason to refuse the job. */
+  readonly refillsTarget?: boolean;
   close?(): Promise<void>;
 }
 
@@ -44,6 +52,11 @@ export interface SourcePart {
   readonly id: string;
   /** Holds a connection only while it is being iterated. Once the signal aborts, it throws the reason. */
   read(context: NodeContext, request: ReadRequest): AsyncIterable<Batch>;
+  /**
+   * The sink has committed everything up to this position, so the source may forget it. It can be called
+   * after the read has ended, until the plan is closed. A failure is logged, and the job goes on.
+   */
+  acknowledge?(position: Position): Promise<void>;
 }
 
 export interface ReadRequest {
@@ -66,7 +79,7 @@ export interface SourceCheck {
   readonly columns?: readonly Column[];
 }
 
-/** Rewrites batches between a source and a sink, keeping their positions, rejects and removals. */
+/** Rewrites batches between a source and a sink, keeping their positions and rejects. */
 export interface Transform {
   readonly role: 'transform';
   apply(batch: Batch, context: NodeContext): Promise<Batch>;

@@ -1,8 +1,14 @@
 // Helpers that Rowline's own packages share. They may change in any release.
 export * from '../byte-writer';
-export { DEFAULT_BATCH_ROWS, NO_ROWS } from '../contracts/batch';
+export { destinationOf, rowCount } from '../contracts/batch';
 export { type OptionProblem, optionProblems, parseOptions } from '../contracts/node';
-export * from '../retry';
+export { DEFAULT_BATCH_ROWS } from '../contracts/rows';
+export * from '../delivery/batch-queue';
+export * from '../delivery/read';
+export * from '../delivery/retry-policy';
+export * from '../delivery/write';
+export * from '../semaphore';
+export * from '../sleep';
 export * from '../suggest';
 export { integerRange } from '../values/convert/numbers';
 export { isTemporal } from '../values/convert/times';
@@ -10,7 +16,7 @@ export { portableType } from '../values/formats/portable-type';
 export { postgresText } from '../values/formats/postgres-text';
 export * from '../values/json';
 export * from '../values/number';
-export { presenter } from '../values/records';
+export { checkRecord, presenter } from '../values/records';
 export * from '../values/spelling';
 export { stableText } from '../values/stable-text';
 export * from '../values/time/calendar';

@@ -1,5 +1,5 @@
 import type { Column, ColumnType } from '../column';
-import { type RowSet, rowSet } from '../contracts/batch';
+import { type RowSet, rowSet } from '../contracts/rows';
 import { RowlineError } from '../errors';
 import { type DataRecord, JsonText, type Value } from '../value';
 import { parseJson } from './json';
@@ -57,14 +57,18 @@ export function toRecords(data: RowSet): DataRecord[] {
 const DYNAMIC: ColumnType = { kind: 'dynamic' };
 let lastColumns: readonly Column[] = [];
 
+/** Throws unless it is a plain object. `number` counts from 1. */
+export function checkRecord(record: unknown, number: number): void {
+  if (Object.prototype.toString.call(record) === '[object Object]') return;
+  throw new RowlineError('config', 'NOT_A_RECORD', `record ${number} is not a plain object`);
+}
+
 /** Plain objects as rows, with a column for each field that any of them has. */
 export function fromRecords(records: readonly object[]): RowSet {
   const names: string[] = [];
   const indexes = new Map<string, number>();
   const rows = records.map((record, number) => {
-    if (Object.prototype.toString.call(record) !== '[object Object]') {
-      throw new RowlineError('config', 'NOT_A_RECORD', `record ${number + 1} is not a plain object`);
-    }
+    checkRecord(record, number + 1);
     const row = new Array<Value>(names.length);
     const fields = Object.keys(record);
     for (let position = 0; position < fields.length; position++) {

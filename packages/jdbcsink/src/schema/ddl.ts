@@ -1,8 +1,8 @@
 import { type Column, type ColumnType, isRowlineError, type RowSet, type Value } from '@rowline/core';
 import { isExactNumber } from '@rowline/core/internal';
 import {
+  type Database,
   findByName,
-  qualifiedName,
   type Session,
   type Syntax,
   type Table,
@@ -11,23 +11,29 @@ import {
 
 const newName = (syntax: Syntax, name: string): string => syntax.newName?.(name) ?? name;
 
-export function newTableName(syntax: Syntax, { schema, name }: TableName): string {
-  return qualifiedName(syntax, { schema: schema && newName(syntax, schema), name: newName(syntax, name) });
+export function newTableName(syntax: Syntax, { schema, name }: TableName): TableName {
+  return { schema: schema && newName(syntax, schema), name: newName(syntax, name) };
 }
 
-export function createTableSql(
-  syntax: Syntax,
+export async function createTableSql(
+  database: Database,
   name: TableName,
   columns: readonly Column[],
   key: readonly string[],
-): string {
-  const quote = (column: string): string => syntax.quote(newName(syntax, column));
-  const parts = columns.map(({ name, type }) => {
-    const isKey = key.includes(name);
-    return `${quote(name)} ${syntax.typeName(type, isKey)}${isKey ? ' NOT NULL' : ''}`;
-  });
-  if (key.length > 0) parts.push(`PRIMARY KEY (${key.map(quote).join(', ')})`);
-  return `CREATE TABLE ${newTableName(syntax, name)} (${parts.join(', ')})`;
+): Promise<string> {
+  const { syntax } = database.dialect;
+  const statements = await database.statements();
+  const columnName = (column: string): string => statements.column(newName(syntax, column));
+  let statement = statements.kysely.schema.createTable(statements.table(newTableName(syntax, name)));
+  for (const { name: column, type } of columns) {
+    const isKey = key.includes(column);
+    const typeName = statements.sql.raw(syntax.typeName(type, isKey));
+    statement = statement.addColumn(columnName(column), typeName, (made) => (isKey ? made.notNull() : made));
+  }
+  // With an empty name, the database chooses one, which never clashes.
+  const keyed =
+    key.length > 0 ? statement.addPrimaryKeyConstraint('', key.map(columnName) as never[]) : statement;
+  return statements.compile(keyed).sql;
 }
 
 /** Runs DDL that another writer may be running too. It has succeeded if `result` finds what it makes. */
@@ -46,8 +52,11 @@ export async function ensure<Result>(
 
 export async function addColumn(session: Session, table: Table, { name, type }: Column): Promise<void> {
   const { syntax } = session.dialect;
-  const column = `${syntax.quote(newName(syntax, name))} ${syntax.typeName(type, false)}`;
-  await ensure(session, `ALTER TABLE ${qualifiedName(syntax, table)} ADD ${column}`, async () =>
+  const statements = await session.database.statements();
+  const statement = statements.kysely.schema
+    .alterTable(statements.table(table))
+    .addColumn(statements.column(newName(syntax, name)), statements.sql.raw(syntax.typeName(type, false)));
+  await ensure(session, statements.compile(statement).sql, async () =>
     findByName((await session.table(table))?.columns ?? [], name, table.foldsCase),
   );
 }

@@ -1,200 +1,191 @@
 import {
   type Batch,
-  isRowlineError,
   messageOf,
   type NodeContext,
   quoted,
-  RowlineError,
-  type SinkWriter,
+  rowChanges,
+  type SinkSession,
+  type SinkTransaction,
   type StateRequest,
-  type TargetState,
-  type WriteOptions,
-  type WriteResult,
+  type StateStore,
+  type TableRef,
+  type TargetFacts,
+  type TransactionOptions,
 } from '@rowline/core';
-import { type Database, openDatabase } from '@rowline/sql';
-import { fillTransaction, withoutTable } from '../fill';
-import type { SinkSettings } from '../settings';
-import type { TableEncoder } from '../table/encoder';
-import { RejectList } from '../table/reject-list';
-import { TargetLink } from './link';
-import { LostCommit } from './lost-commit';
-import { Transaction } from './transaction';
+import { openDatabase, type Pool, qualifiedName, type Session } from '@rowline/sql';
+import { type SinkSettings, tableSettings } from '../settings';
+import type { StateTables } from '../state/state-tables';
+import { hasRows, type PlacedChange } from '../table/placed-change';
+import { tableNameOf, writeTargetOf } from '../table/target';
+import type { TargetTable } from '../table/target-table';
+import { outcomeOf, outcomeUnknown } from './lost-commit';
+import { SqlSinkTransaction, type TransactionHost } from './sink-transaction';
+import { TargetConnection } from './target-connection';
 
 /** Moving a sequence can take a lock on the table, so a backlog does not do it for every transaction. */
 const IDENTITY_EVERY_MS = 1000;
 
-/** Writes batches to one table, a transaction at a time, and never leaves the outcome of one to a guess. */
-export class TableSinkWriter implements SinkWriter {
-  readonly #database: Database;
-  readonly #settings: SinkSettings;
+/** A sink's session with a database. It takes a connection from the job's pool for each transaction. */
+export class SqlSinkSession implements SinkSession, TransactionHost {
+  readonly settings: SinkSettings;
+  rowsBefore = 0;
+  expectsBadRows = false;
+  readonly #pool: Pool;
   readonly #context: NodeContext;
-  #link: TargetLink;
-  #rowsBefore = 0;
-  #expectsBadRows = false;
-  #identityLags = false;
+  readonly #connections = new WeakMap<Session, TargetConnection>();
+  /** The connection that it used last, which it asks for again, since `prepare` encodes for that one. */
+  #latest: TargetConnection | undefined;
+  /** The tables whose sequences are behind the ids that were written, by their names. */
+  readonly #identityLags = new Map<string, TableRef>();
   #identityMovedAt = 0;
   #hasLoggedZone = false;
 
-  private constructor(database: Database, link: TargetLink, settings: SinkSettings, context: NodeContext) {
-    this.#database = database;
-    this.#link = link;
-    this.#settings = settings;
+  private constructor(pool: Pool, settings: SinkSettings, context: NodeContext) {
+    this.#pool = pool;
+    this.settings = settings;
     this.#context = context;
   }
 
-  static async open(settings: SinkSettings, context: NodeContext): Promise<TableSinkWriter> {
+  static async open(settings: SinkSettings, context: NodeContext): Promise<SqlSinkSession> {
     const database = await openDatabase(settings);
-    return new TableSinkWriter(
-      database,
-      await TargetLink.open(database, settings, context, true),
-      settings,
-      context,
-    );
-  }
-
-  get keyColumns(): readonly string[] | undefined {
-    return this.#link.encoder?.target.key.map((column) => column.name);
-  }
-
-  prepare({ data }: Batch): number {
+    const session = new SqlSinkSession(database.pool(context, 'write'), settings, context);
     try {
-      return this.#link.encoder?.encode(data).isPassedThrough ? 0 : data.bytes;
-    } catch {
-      // `write` meets the same error, and can report it.
-      return 0;
-    }
-  }
-
-  async write(batches: readonly Batch[], options: WriteOptions): Promise<WriteResult> {
-    const outcome = await this.#commit(batches, options);
-    const result =
-      outcome instanceof LostCommit
-        ? await outcome.settle(this.#settings, this.#context, options.checkpoint, {
-            connect: () => this.#connected(),
-            writeAgain: () => this.#commit(batches, options),
-          })
-        : outcome;
-    this.#rowsBefore += result.written + result.skipped + result.rejected;
-    this.#identityLags = this.#settings.keepIdentity ?? false;
-    // The rows are committed, so this must not fail the write. `finish` tries again, and does fail.
-    if (Date.now() - this.#identityMovedAt >= IDENTITY_EVERY_MS) {
-      await this.finish().catch((error) => this.#context.log.warn({}, messageOf(error)));
-    }
-    return result;
-  }
-
-  async state(request: StateRequest): Promise<TargetState> {
-    await (await this.#connected()).state.require(request);
-    return {
-      checkpoints: async (job) => (await this.#connected()).state.checkpoints(job),
-      deleteCheckpoint: async (key) => (await this.#connected()).state.deleteCheckpoint(key),
-      deadLetters: async (job, afterId) => (await this.#connected()).state.deadLetters(job, afterId),
-      inspectTarget: async () => (await this.#connected()).inspect(),
-    };
-  }
-
-  async finish(): Promise<void> {
-    if (!this.#identityLags) return;
-    const { session, encoder } = await this.#connected();
-    const table = encoder?.target.table;
-    if (table?.columns.some((column) => column.identity)) {
-      await session.run(async (connection) => session.dialect.catalogue.advanceIdentity?.(connection, table));
-    }
-    this.#identityLags = false;
-    this.#identityMovedAt = Date.now();
-  }
-
-  async close(): Promise<void> {
-    if (this.#link.session.isOpen)
-      await this.finish().catch((error) => this.#context.log.warn({}, messageOf(error)));
-    await this.#link.session.close();
-  }
-
-  async #connected(): Promise<TargetLink> {
-    if (!this.#link.session.isOpen)
-      this.#link = await TargetLink.open(this.#database, this.#settings, this.#context, false);
-    return this.#link;
-  }
-
-  /** Tries the fast way first. Before it blames a row, it makes sure that it knows the table as it now is. */
-  async #commit(batches: readonly Batch[], options: WriteOptions): Promise<WriteResult | LostCommit> {
-    const link = await this.#connected();
-    const expectedBadRows = this.#expectsBadRows;
-    let isolates = expectedBadRows;
-    let hasLooked = false;
-    const tableHasChanged = async (): Promise<boolean> => {
-      if (hasLooked) return false;
-      hasLooked = true;
-      return link.reload();
-    };
-    for (;;) {
-      const encoder = await link.fit(batches);
-      if (!encoder && !options.checkpoint) return withoutTable(batches, options);
-      if (encoder) this.#logZoneChanges(encoder, batches);
-      const refusedEarly = batches.reduce(
-        (sum, { data }) => sum + (encoder?.encode(data).refusals.length ?? 0),
-        0,
-      );
-      if (refusedEarly > 0 && (await tableHasChanged())) continue;
-      try {
-        const outcome = await this.#transact(link, batches, options, isolates);
-        if (outcome instanceof LostCommit) return outcome;
-        if (outcome === 'stale') {
-          if (await link.reload()) continue;
-          throw new RowlineError(
-            'transient',
-            'TABLE_CHANGING',
-            'the columns of the target table are being changed',
-          );
-        }
-        this.#expectsBadRows = outcome.rejected > refusedEarly;
-        // A failure that no single row causes is a key that came twice.
-        if (isolates && !expectedBadRows && !this.#expectsBadRows) encoder?.expectRepeatedKeys();
-        return outcome;
-      } catch (error) {
-        if (!isRowlineError(error, 'row') && !isRowlineError(error, 'fatal')) throw error;
-        if (link.session.isOpen && (await tableHasChanged())) continue;
-        if (error.kind !== 'row' || error.code === 'BAD_ROW' || isolates) throw error;
-        isolates = true;
-      }
-    }
-  }
-
-  async #transact(
-    link: TargetLink,
-    batches: readonly Batch[],
-    options: WriteOptions,
-    isolates: boolean,
-  ): Promise<WriteResult | LostCommit | 'stale'> {
-    const table = link.encoder?.target.table ?? (await link.state.anyTable());
-    const transaction = new Transaction(link.session, table);
-    const stops = this.#settings.onRowError === 'STOP' && !options.isolateRows;
-    const rejects = new RejectList(batches, this.#settings, stops, this.#rowsBefore);
-    let result: WriteResult | undefined;
-    try {
-      if ((await transaction.begin()).layout !== table.layout && link.encoder) {
-        await transaction.rollback();
-        return 'stale';
-      }
-      result = await fillTransaction({ transaction, link, batches, options, rejects, isolates });
-      await transaction.commit();
-      return result;
+      await session.#use((connection) => session.#checkOwnTable(connection));
+      return session;
     } catch (error) {
-      if (result && !link.session.isOpen) return new LostCommit(error, transaction.id, result);
-      await transaction.rollback();
+      await session.close();
       throw error;
     }
   }
 
-  #logZoneChanges(encoder: TableEncoder, batches: readonly Batch[]): void {
-    const columns = batches[0] ? encoder.mappingOf(batches[0].data.columns).zoneChanges : [];
-    if (this.#hasLoggedZone || columns.length === 0) return;
+  get keyColumns(): readonly string[] | undefined {
+    const encoder = this.#latest?.knownTable(undefined)?.encoder('insert');
+    return encoder?.target.key.map((column) => column.name);
+  }
+
+  prepare(batch: Batch): number {
+    let bytes = 0;
+    try {
+      for (const { op, table, rows } of rowChanges(batch)) {
+        const encoded = this.#latest?.knownTable(table)?.encoder(op)?.encode(rows);
+        if (!encoded?.isPassedThrough) bytes += rows.bytes;
+      }
+    } catch {
+      // `apply` meets the same error, and can report it.
+    }
+    return bytes;
+  }
+
+  async begin({ isolateRows = false }: TransactionOptions = {}): Promise<SinkTransaction> {
+    const lease = await this.#pool.acquire(this.#context, this.#latest?.session);
+    return new SqlSinkTransaction(this, lease, this.#connectionOn(lease.session), isolateRows);
+  }
+
+  async state(request: StateRequest): Promise<StateStore> {
+    const use = <Result>(task: (state: StateTables) => Promise<Result>): Promise<Result> =>
+      this.#use(async (connection) => task(await connection.state()));
+    await use((state) => state.require(request));
+    return {
+      checkpoints: (job) => use((state) => state.checkpoints(job)),
+      deleteCheckpoint: (key) => use((state) => state.deleteCheckpoint(key)),
+      deadLetters: (job, afterId) => use((state) => state.deadLetters(job, afterId)),
+      inspectTarget: () => this.#use(({ session }) => inspectTarget(session, this.settings)),
+    };
+  }
+
+  /** Moves sequences past the ids that were written. */
+  async finish(): Promise<void> {
+    for (const [name, ref] of this.#identityLags) {
+      await this.#use(async (connection) => {
+        const { session } = connection;
+        const table = (await connection.table(ref)).definition;
+        if (table) await session.run(async (own) => session.dialect.catalogue.advanceIdentity?.(own, table));
+      });
+      this.#identityLags.delete(name);
+    }
+    this.#identityMovedAt = Date.now();
+  }
+
+  async close(): Promise<void> {
+    if (this.#latest?.session.isOpen && !this.#context.signal.aborted) await this.#finishOrWarn();
+    await this.#pool.leave();
+  }
+
+  async settleLostCommit(cause: unknown, transactionId: string | undefined, rows: number): Promise<void> {
+    const { writeMode, delivery } = this.settings;
+    const outcome = await outcomeOf(this.#pool, this.#context, transactionId);
+    if (outcome === 'committed') return;
+    if (outcome === 'rolled-back' || writeMode !== 'INSERT' || delivery === 'AT_LEAST_ONCE') throw cause;
+    throw outcomeUnknown(rows, 'look in the table before loading them again');
+  }
+
+  async committed(rows: number, tables: Iterable<TargetTable>): Promise<void> {
+    this.rowsBefore += rows;
+    if (!this.settings.keepIdentity) return;
+    for (const { definition, settings } of tables) {
+      const name = tableNameOf(settings);
+      if (definition?.columns.some((column) => column.identity))
+        this.#identityLags.set(JSON.stringify(name), name);
+    }
+    // The rows are committed, so this must not fail the transaction. `finish` tries again, and does fail.
+    if (Date.now() - this.#identityMovedAt >= IDENTITY_EVERY_MS) await this.#finishOrWarn();
+  }
+
+  /** Says once which columns gain or lose a zone. */
+  aboutToWrite(changes: readonly PlacedChange[]): void {
+    const first = changes.find(hasRows);
+    if (this.#hasLoggedZone || !first) return;
+    const { op, rows } = first.change;
+    const columns = first.table.encoder(op)?.mappingOf(rows.columns).zoneChanges ?? [];
+    if (columns.length === 0) return;
     this.#hasLoggedZone = true;
-    const { timeZone = 'UTC' } = this.#settings;
+    const { timeZone = 'UTC' } = this.settings;
     const names = columns.map((name) => quoted(name)).join(', ');
-    this.#context.log.info(
-      { columns, timeZone },
-      `for ${names}, times without a zone are taken as ${timeZone}; timeZone changes that`,
+    const message = `for ${names}, times without a zone are taken as ${timeZone}; timeZone changes that`;
+    this.#context.log.info({ columns, timeZone }, message);
+  }
+
+  async #checkOwnTable(connection: TargetConnection): Promise<void> {
+    if (this.settings.tableName === undefined) return;
+    const settings = tableSettings(this.settings, undefined);
+    const { session } = connection;
+    const table = settings.extension && (await session.table(tableNameOf(settings)));
+    if (table) {
+      // Checked first, so that bad options leave the table as it was.
+      writeTargetOf(settings, table);
+      await settings.extension?.prepare(session, table, this.#context);
+    }
+    await connection.table();
+  }
+
+  #use<Result>(task: (connection: TargetConnection) => Promise<Result>): Promise<Result> {
+    return this.#pool.use(
+      this.#context,
+      (session) => task(this.#connectionOn(session)),
+      this.#latest?.session,
     );
   }
+
+  #connectionOn(session: Session): TargetConnection {
+    this.#latest =
+      this.#connections.get(session) ?? new TargetConnection(session, this.settings, this.#context.log);
+    this.#connections.set(session, this.#latest);
+    return this.#latest;
+  }
+
+  #finishOrWarn(): Promise<void> {
+    return this.finish().catch((error) => this.#context.log.warn({}, messageOf(error)));
+  }
+}
+
+async function inspectTarget(session: Session, settings: SinkSettings): Promise<TargetFacts> {
+  const { database } = session.database.endpoint;
+  if (settings.tableName === undefined) return { database, empty: false };
+  const table = await session.table(tableNameOf(tableSettings(settings, undefined)));
+  if (!table) return { database, empty: true };
+  const { syntax } = session.dialect;
+  const anyRow = syntax.limit(`SELECT 1 AS found FROM ${qualifiedName(syntax, table)} ORDER BY 1`, 1);
+  // A role that may only insert cannot look, and the checkpoint then gets the benefit of the doubt.
+  const empty = !table.deniedRights?.includes('SELECT') && (await session.query(anyRow)).rows.length === 0;
+  return { database, empty, generation: table.generation };
 }

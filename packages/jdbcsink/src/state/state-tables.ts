@@ -11,7 +11,7 @@ import {
   type StateRequest,
   type StoredCheckpoint,
 } from '@rowline/core';
-import { findByName, qualifiedName, type Session, type Table } from '@rowline/sql';
+import { findByName, qualifiedName, type Session, type Statements, type Table } from '@rowline/sql';
 import { createTableSql, ensure, newTableName } from '../schema/ddl';
 import type { SinkSettings } from '../settings';
 import { TableEncoder } from '../table/encoder';
@@ -20,6 +20,13 @@ interface StateTable {
   readonly name: string;
   readonly columns: readonly Column[];
   readonly rights: string;
+}
+
+/** A state table's names, as the catalogue spells them and as Kysely takes them. */
+interface Names {
+  readonly kysely: Statements['kysely'];
+  readonly table: string;
+  column(name: string): string;
 }
 
 // Rows are found by digests, because databases differ in how they compare and index long text.
@@ -88,9 +95,9 @@ export class StateTables {
     for (const wanted of [request.checkpoints && CHECKPOINTS, request.deadLetters && DEAD_LETTERS]) {
       if (!wanted) continue;
       const name = { schema: this.#schema, name: wanted.name };
-      const create = createTableSql(syntax, name, wanted.columns, ['id']);
       let table = await this.#find(wanted);
       if (!table && !request.create) continue;
+      const create = await createTableSql(this.#session.database, name, wanted.columns, ['id']);
       try {
         if (mayCreate) table ??= await ensure(this.#session, create, () => this.#find(wanted));
       } catch (error) {
@@ -104,7 +111,9 @@ export class StateTables {
       ) {
         const role = this.#settings.credentials?.username;
         const grantee = role ? syntax.quote(syntax.newName?.(role) ?? role) : '<role>';
-        remedies.push(`GRANT ${wanted.rights} ON ${newTableName(syntax, name)} TO ${grantee};`);
+        remedies.push(
+          `GRANT ${wanted.rights} ON ${qualifiedName(syntax, newTableName(syntax, name))} TO ${grantee};`,
+        );
       }
     }
     if (remedies.length === 0) return;
@@ -112,18 +121,20 @@ export class StateTables {
     throw new RowlineError('fatal', 'NO_STATE_TABLES', `${message}\n${remedies.join('\n')}`);
   }
 
-  /** A table to begin a transaction on, while the target itself does not exist yet. */
-  anyTable(): Promise<Table> {
-    return this.#table(CHECKPOINTS);
+  /** A table to begin a transaction on, when it writes to no other. */
+  async anyTable(): Promise<Table> {
+    return (await this.#find(CHECKPOINTS)) ?? this.#table(DEAD_LETTERS);
   }
 
   async checkpoints(job: string): Promise<StoredCheckpoint[]> {
     if (!(await this.#find(CHECKPOINTS))) return [];
-    const sql = await this.#sql(
-      CHECKPOINTS,
-      'SELECT {source}, {part}, {sink}, {revision}, {state} FROM {} WHERE {job_digest} = ?',
+    const { kysely, table, column } = await this.#names(CHECKPOINTS);
+    const { rows } = await this.#session.execute(
+      kysely
+        .selectFrom(table)
+        .select(['source', 'part', 'sink', 'revision', 'state'].map(column))
+        .where(column('job_digest'), '=', digest(job)),
     );
-    const { rows } = await this.#session.query(sql, [digest(job)]);
     return rows.map(([source, part, sink, revision, state]) => ({
       // Oracle reads the empty string back as NULL.
       key: { job, source: source ?? '', part: part ?? '', sink: sink ?? '' },
@@ -134,22 +145,32 @@ export class StateTables {
 
   /** Compare-and-set. It waits for any transaction that is saving the same checkpoint. */
   async saveCheckpoint({ key, revision, state, replaces }: CheckpointChange): Promise<void> {
-    const [template, parameters] =
+    const { kysely, table, column } = await this.#names(CHECKPOINTS);
+    const row = (cells: Record<string, string>): Record<string, string> =>
+      Object.fromEntries(Object.entries(cells).map(([name, cell]) => [column(name), cell]));
+    const { source, part, sink } = key;
+    const id = idOf(key);
+    const statement =
       replaces === undefined
-        ? [
-            `INSERT INTO {} (${CHECKPOINTS.columns.map(({ name }) => `{${name}}`).join(', ')}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-            [idOf(key), digest(key.job), storable(key.job), key.source, key.part, key.sink, revision, state],
-          ]
-        : [
-            'UPDATE {} SET {revision} = ?, {state} = ? WHERE {id} = ? AND {revision} = ?',
-            [revision, state, idOf(key), replaces],
-          ];
-    const sql = await this.#sql(CHECKPOINTS, template);
+        ? kysely.insertInto(table).values(
+            row({
+              id,
+              job_digest: digest(key.job),
+              job: storable(key.job),
+              source,
+              part,
+              sink,
+              revision,
+              state,
+            }),
+          )
+        : kysely
+            .updateTable(table)
+            .set(row({ revision, state }))
+            .where(column('id'), '=', id)
+            .where(column('revision'), '=', replaces);
     try {
-      const { affected } = await this.#session.run(
-        (connection) => connection.query(sql, parameters),
-        replaces === undefined,
-      );
+      const { affected } = await this.#session.execute(statement, replaces === undefined);
       if (affected === 1) return;
     } catch (error) {
       if (!isRowlineError(error, 'row')) throw error;
@@ -162,15 +183,14 @@ export class StateTables {
   }
 
   async deleteCheckpoint(key: CheckpointKey): Promise<void> {
-    await this.#session.query(await this.#sql(CHECKPOINTS, 'DELETE FROM {} WHERE {id} = ?'), [idOf(key)]);
+    const { kysely, table, column } = await this.#names(CHECKPOINTS);
+    await this.#session.execute(kysely.deleteFrom(table).where(column('id'), '=', idOf(key)));
   }
 
   async addDeadLetters(letters: readonly DeadLetter[]): Promise<void> {
     const table = await this.#table(DEAD_LETTERS);
-    const { jdbcUrl, tableName } = this.#settings;
     const settings: SinkSettings = {
-      jdbcUrl,
-      tableName,
+      jdbcUrl: this.#settings.jdbcUrl,
       writeMode: 'INSERT',
       onRowError: 'STOP',
       delivery: 'EXACTLY_ONCE',
@@ -181,8 +201,8 @@ export class StateTables {
       { table, mode: 'INSERT', key: [], keepIdentity: false },
       settings,
     );
-    const rows = letters.map(({ id, job, node, sink, time, record, error, column, place, spelled }) => {
-      const details = JSON.stringify({ format: DEAD_LETTER_FORMAT, sink, column, place, spelled });
+    const rows = letters.map(({ id, job, node, sink, time, record, error, ...rest }) => {
+      const details = JSON.stringify({ format: DEAD_LETTER_FORMAT, sink, ...rest });
       return [id, digest(job), storable(job), node, time, record, storable(error), details];
     });
     const { statements, refusals } = encoder.encode(
@@ -207,18 +227,24 @@ export class StateTables {
   async deadLetters(job: string, afterId: string | undefined): Promise<DeadLetter[]> {
     if (!(await this.#find(DEAD_LETTERS))) return [];
     const { syntax } = this.#session.dialect;
-    const after = afterId === undefined ? '' : ' AND {id} > ?';
-    const template = `SELECT {id}, {node}, {time}, {record}, {error}, {details} FROM {} WHERE {job_digest} = ?${after} ORDER BY {id}`;
-    const values = [digest(job), afterId ?? ''];
-    const sql = await this.#sql(DEAD_LETTERS, template, (index) => syntax.literal(values[index], SHORT));
+    const statements = await this.#session.database.statements();
+    const { kysely, table, column } = await this.#names(DEAD_LETTERS);
+    // A streamed read takes no parameters.
+    let page = kysely
+      .selectFrom(table)
+      .select(['id', 'node', 'time', 'record', 'error', 'details'].map(column))
+      .where(column('job_digest'), '=', statements.literal(digest(job), SHORT))
+      .orderBy(column('id'));
+    if (afterId !== undefined) page = page.where(column('id'), '>', statements.literal(afterId, SHORT));
+    const { sql } = statements.compile(page);
     const letters: DeadLetter[] = [];
     for await (const data of this.#session.read(syntax.limit(sql, PAGE_ROWS), {
       batchRows: PAGE_ROWS,
       fetchSize: PAGE_ROWS,
     })) {
       for (const [id, node, time, record, error, details] of data.rows() as readonly string[][]) {
-        const { sink, column, place, spelled } = JSON.parse(details ?? '{}');
-        letters.push({ id, job, node, sink, time, record, error, column, place, spelled } as DeadLetter);
+        const { format: _, ...rest } = JSON.parse(details ?? '{}');
+        letters.push({ ...rest, id, job, node, time, record, error });
       }
     }
     return letters;
@@ -227,11 +253,11 @@ export class StateTables {
   async deleteDeadLetters(ids: readonly string[]): Promise<void> {
     for (let start = 0; start < ids.length; start += PAGE_ROWS) {
       const page = ids.slice(start, start + PAGE_ROWS);
-      const sql = await this.#sql(
-        DEAD_LETTERS,
-        `DELETE FROM {} WHERE {id} IN (${page.map(() => '?').join(', ')})`,
+      const { kysely, table, column } = await this.#names(DEAD_LETTERS);
+      const { affected } = await this.#session.execute(
+        kysely.deleteFrom(table).where(column('id'), 'in', page),
       );
-      if ((await this.#session.query(sql, page)).affected !== page.length) {
+      if (affected !== page.length) {
         throw new RowlineError('conflict', 'ALREADY_REPLAYED', 'another replay has taken these dead letters');
       }
     }
@@ -250,16 +276,13 @@ export class StateTables {
     throw new RowlineError('fatal', 'NO_STATE_TABLES', `the table ${wanted.name} is gone from the target`);
   }
 
-  /** Fills in `{}` for the table, `{name}` for a column, and `?` for each value. */
-  async #sql(wanted: StateTable, template: string, value?: (index: number) => string): Promise<string> {
+  async #names(wanted: StateTable): Promise<Names> {
     const table = await this.#table(wanted);
-    const { syntax } = this.#session.dialect;
-    let index = 0;
-    return template.replace(/\?|\{(\w*)\}/g, (_, column: string | undefined) => {
-      if (column === undefined) return value ? value(index++) : syntax.parameter(index++);
-      return column
-        ? syntax.quote(findByName(table.columns, column, true)?.name ?? column)
-        : qualifiedName(syntax, table);
-    });
+    const statements = await this.#session.database.statements();
+    return {
+      kysely: statements.kysely,
+      table: statements.table(table),
+      column: (name) => statements.column(findByName(table.columns, name, true)?.name ?? name),
+    };
   }
 }

@@ -27,7 +27,7 @@ export class TableEncoder {
   #encoded = new WeakMap<RowSet, EncodedBatch>();
   #separatesKeys = false;
 
-  private constructor(session: Session, target: WriteTarget, writer: TableWriter, settings: SinkSettings) {
+  constructor(session: Session, target: WriteTarget, writer: TableWriter, settings: SinkSettings) {
     this.#session = session;
     this.target = target;
     this.#writer = writer;

@@ -1,46 +1,47 @@
-import { type Batch, quoted, RowlineError, type RowReject, recordJson } from '@rowline/core';
+import { quoted, type RowChange, RowlineError, type RowReject, recordJson } from '@rowline/core';
+import { destinationOf } from '@rowline/core/internal';
 import { displayName } from '@rowline/sql';
-import type { SinkSettings } from '../settings';
 import type { Refusal } from './mapping';
+import type { PlacedChange } from './placed-change';
 import { tableNameOf } from './target';
 
 const SHOWN_CHARACTERS = 200;
 
-/** The rows refused in one try at a transaction. Under STOP, adding one throws instead. */
+/** The rows refused in one try at some changes. Under STOP, adding one throws instead. */
 export class RejectList {
-  readonly #batches: readonly Batch[];
-  readonly #settings: SinkSettings;
   readonly #stops: boolean;
-  readonly #rowsBefore: number;
+  /** For each change, the rows that the sink was given before it. */
+  readonly #rowsBefore = new Map<PlacedChange, number>();
   readonly #rejects: RowReject[] = [];
 
-  constructor(batches: readonly Batch[], settings: SinkSettings, stops: boolean, rowsBefore: number) {
-    this.#batches = batches;
-    this.#settings = settings;
+  constructor(changes: readonly PlacedChange[], stops: boolean, rowsBefore: number) {
     this.#stops = stops;
-    this.#rowsBefore = rowsBefore;
+    let rows = rowsBefore;
+    for (const placed of changes) {
+      this.#rowsBefore.set(placed, rows);
+      if ('rows' in placed.change) rows += placed.change.rows.length;
+    }
   }
 
-  add(batch: number, { row, error, column, isExcused }: Refusal): void {
-    const { data } = this.#batches[batch] as Batch;
-    const earlier = this.#batches
-      .slice(0, batch)
-      .reduce((rows, other) => rows + other.data.length, this.#rowsBefore);
-    const place = data.locate?.(row) ?? `row ${earlier + row + 1}`;
-    const single = data.slice(row, row + 1);
+  add(placed: PlacedChange<RowChange>, { row, error, column, isExcused }: Refusal): void {
+    const { change, table, batch, index } = placed;
+    const { rows } = change;
+    const place = rows.locate?.(row) ?? `row ${(this.#rowsBefore.get(placed) ?? 0) + row + 1}`;
+    const single = rows.slice(row, row + 1);
     const record = recordJson(single.columns, single.rows()[0] ?? []);
     if (this.#stops && !isExcused) {
       const where = column === undefined ? place : `${place}, column ${quoted(column)}`;
       const shown = record.length > SHOWN_CHARACTERS ? `${record.slice(0, SHOWN_CHARACTERS)}…` : record;
-      const message = `${displayName(tableNameOf(this.#settings))} refused ${where}: ${error}; the record is ${shown}`;
+      const message = `${displayName(tableNameOf(table.settings))} refused ${where}: ${error}; the record is ${shown}`;
       throw new RowlineError('row', 'BAD_ROW', message, { column, row });
     }
-    const spelled = data.columns.filter(({ type }) => type.kind === 'spelled');
+    const spelled = rows.columns.filter(({ type }) => type.kind === 'spelled');
     const culprit = spelled.find(({ name }) => name.toLowerCase() === column?.toLowerCase()) ?? spelled[0];
-    this.#rejects.push({ batch, row, record, error, column, place, spelled: culprit?.type });
+    const reject = { ...destinationOf(change), record, error, column, place, spelled: culprit?.type };
+    this.#rejects.push({ ...reject, batch, change: index, row });
   }
 
   inOrder(): readonly RowReject[] {
-    return this.#rejects.toSorted((a, b) => a.batch - b.batch || a.row - b.row);
+    return this.#rejects.toSorted((a, b) => a.batch - b.batch || a.change - b.change || a.row - b.row);
   }
 }

@@ -8,13 +8,13 @@ import {
   type TableName,
   type WriteTarget,
 } from '@rowline/sql';
-import type { SinkSettings } from '../settings';
+import type { TableSettings } from '../settings';
 
-export function tableNameOf({ schemaName, tableName }: SinkSettings): TableName {
+export function tableNameOf({ schemaName, tableName }: TableSettings): TableName {
   return { schema: schemaName, name: tableName };
 }
 
-export function tableNotFound(settings: SinkSettings, address: string): RowlineError {
+export function tableNotFound(settings: TableSettings, address: string): RowlineError {
   const creation = settings.extension ? 'create it first' : 'create it, or set createTable: true';
   const hasSchemaInName = settings.schemaName === undefined && settings.tableName.includes('.');
   const remedy = hasSchemaInName ? 'a dot is part of the name, so give a schema as schemaName' : creation;
@@ -31,7 +31,7 @@ export function columnNamed(table: Table, name: string, option: string): TableCo
 }
 
 /** Checks the options against the table. */
-export function writeTargetOf(settings: SinkSettings, table: Table): WriteTarget {
+export function writeTargetOf(settings: TableSettings, table: Table): WriteTarget {
   return {
     table,
     mode: settings.writeMode,
@@ -40,7 +40,7 @@ export function writeTargetOf(settings: SinkSettings, table: Table): WriteTarget
   };
 }
 
-function keyOf({ writeMode, upsertKeyColumns }: SinkSettings, table: Table): readonly TableColumn[] {
+function keyOf({ writeMode, upsertKeyColumns }: TableSettings, table: Table): readonly TableColumn[] {
   if (writeMode === 'INSERT') return [];
   const option = 'upsertKeyColumns';
   const refuse = (problem: string): RowlineError => {

@@ -1,5 +1,13 @@
-import { type Batch, type NodeContext, quoted, type ReadRequest, type RowSet, rowSet } from '@rowline/core';
-import { NO_ROWS, sleep } from '@rowline/core/internal';
+import {
+  type Batch,
+  insertBatch,
+  type NodeContext,
+  quoted,
+  type ReadRequest,
+  type RowSet,
+  rowSet,
+} from '@rowline/core';
+import { sleep } from '@rowline/core/internal';
 import type { Fence, Session } from '@rowline/sql';
 import type { SourceSettings } from '../options';
 import type { WatermarkQuery } from '../query/watermark-query';
@@ -63,7 +71,7 @@ export class Poller {
     const { once, onStatus } = this.#request;
     for (;;) {
       onStatus?.('reading');
-      for await (const data of this.#poll()) yield { data, position: this.#progress.position() };
+      for await (const data of this.#poll()) yield insertBatch(data, this.#progress.position());
       onStatus?.('caught-up');
       if (once) return;
       await sleep(this.#settings.pollIntervalMs, this.#context.signal);
@@ -123,7 +131,7 @@ export class Poller {
       progress.fellTo = undefined;
       progress.generation = generation;
     }
-    if (window && (progress.fellTo !== fellTo || progress.generation !== before)) yield NO_ROWS;
+    if (window && (progress.fellTo !== fellTo || progress.generation !== before)) yield rowSet([], []);
   }
 
   async *#recheckNulls({ shape, queries }: Setup): AsyncGenerator<RowSet> {

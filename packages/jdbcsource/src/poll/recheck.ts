@@ -1,5 +1,4 @@
 import { type Logger, type ReadRequest, type Row, RowlineError, type RowSet, rowSet } from '@rowline/core';
-import { NO_ROWS } from '@rowline/core/internal';
 import { type Fingerprint, fingerprinter, MOST_EXACT_ROWS, SeenRows } from './seen-rows';
 
 /** A range of rows that was delivered before, and may have gained or changed some since. */
@@ -96,7 +95,7 @@ async function* recheckExactly(
     seen.identity.isKey && lookalikes.length === changed.length ? unchanged : new Pool(changed);
   seen.remove(gone);
   if (added === 0 && (changed.length === 0 || repeats !== 'wanted')) {
-    if (gone.size > 0) yield NO_ROWS;
+    if (gone.size > 0) yield rowSet([], []);
     return;
   }
 

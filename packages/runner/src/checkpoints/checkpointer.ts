@@ -7,31 +7,45 @@ import {
   RowlineError,
   type StoredCheckpoint,
   type TargetFacts,
-  type WriteOptions,
-  type WriteResult,
 } from '@rowline/core';
-import type { Patience } from '../patience';
-import { type CheckpointState, checkpointChange, partCount, type Subject, stateOf } from './format';
-import type { StateHome } from './store';
+import { type Group, type RetryPolicy, type TransactionSteps, transact } from '@rowline/core/internal';
+import {
+  type CheckpointState,
+  checkpointChange,
+  checkpointMoved,
+  partCount,
+  type Subject,
+  stateOf,
+} from './format';
+import type { StateStorage } from './storage';
+import { save } from './store';
 
 const REMEDIES =
   'If this is a second job, name it with --job-id. Otherwise run "rowline state keep" to carry on from the saved position, or "rowline state reset" to start again';
 
 type Facts = Readonly<Record<string, string | undefined>>;
 
-/** The checkpoint of one lane: resumes from it if that is safe, and moves it with each write. */
+/** The checkpoint of one part of a route: resumes from it if that is safe, and moves it with each write. */
 export class Checkpointer {
   readonly #key: CheckpointKey;
-  readonly #home: StateHome;
-  readonly #patience: Patience;
+  readonly #storage: StateStorage;
+  readonly #retry: RetryPolicy;
+  readonly #refillsTarget: boolean;
   #state: CheckpointState;
   #revision: string | undefined;
   #lookAgain = false;
 
-  constructor(key: CheckpointKey, subject: Subject, home: StateHome, patience: Patience) {
+  constructor(
+    key: CheckpointKey,
+    subject: Subject,
+    storage: StateStorage,
+    retry: RetryPolicy,
+    refillsTarget = false,
+  ) {
     this.#key = key;
-    this.#home = home;
-    this.#patience = patience;
+    this.#storage = storage;
+    this.#retry = retry;
+    this.#refillsTarget = refillsTarget;
     this.#state = { ...subject, hadRows: false };
   }
 
@@ -64,57 +78,96 @@ export class Checkpointer {
   /** Saves, then looks: of two shards that start at once with different counts, one must see the other. */
   async claim(): Promise<void> {
     if (this.#revision !== undefined) return;
-    await this.#save([], this.#state).catch((error: unknown) => {
-      if (!isRowlineError(error, 'conflict')) throw error;
-    });
+    await this.#retry
+      .run(() => this.#saveAlone(this.#state))
+      .catch((error: unknown) => {
+        if (!isRowlineError(error, 'conflict')) throw error;
+      });
     await this.load();
   }
 
-  /** Commits the batches with the position after the last of them. */
-  async write(batches: readonly Batch[], options: WriteOptions): Promise<WriteResult> {
-    if (this.#lookAgain)
+  /** One try at committing a group with the position after its last batch. */
+  async commit(group: Group, afterApply: NonNullable<TransactionSteps['afterApply']>): Promise<void> {
+    if (this.#lookAgain) {
       this.#state = { ...this.#state, generation: (await this.#inspectTarget())?.generation };
+    }
     const before = this.#state;
-    let { position, hadRows } = before;
-    for (const batch of batches) {
-      position = batch.position ?? position;
-      hadRows = batch.data.length > 0 || (hadRows && !batch.removals?.length);
-    }
-    const result = await this.#save(batches, { ...before, position, hadRows }, options);
-    const firstRows = hadRows && !before.hadRows;
-    // The first rows may have created the table.
-    this.#lookAgain = firstRows && before.generation === undefined;
-    if (firstRows && result.written === 0) {
-      // The batches are committed whatever becomes of this, and a lasting fault shows at the next write.
-      await this.#save([], { ...this.#state, hadRows: false }).catch(() => {});
-    }
-    return result;
-  }
-
-  async #save(
-    batches: readonly Batch[],
-    state: CheckpointState,
-    options: WriteOptions = { beforeCommit: async () => [] },
-  ): Promise<WriteResult> {
-    const checkpoint = checkpointChange(this.#key, this.#revision, state);
-    const result = await this.#patience.run(() =>
-      this.#home.store.commit(batches, { ...options, checkpoint }).catch((error: unknown) => {
-        // The revision settles a second try in the target, and any other sink here bears repeats.
-        if (!isRowlineError(error, 'unknown-outcome')) throw error;
-        throw new RowlineError('transient', error.code, error.message, { cause: error });
-      }),
+    const { transaction, save } = await this.#storage.store.begin();
+    // Saved first, so that a second copy of the job stops at once. It is saved again if that proves wrong.
+    let saved = group.rest ? before : stateAfter(before, group.units.flat());
+    let checkpoint = checkpointChange(this.#key, this.#revision, saved);
+    let state = before;
+    const steps: TransactionSteps = {
+      first: () => save(checkpoint),
+      afterApply: (batches, applied, writer) => {
+        const after = stateAfter(state, batches);
+        // Rows that were all rejected leave the target as empty as it was.
+        state = { ...after, hadRows: after.hadRows && (state.hadRows || applied.written > 0) };
+        return afterApply(batches, applied, writer);
+      },
+      last: async () => {
+        if (state.position === saved.position && state.hadRows === saved.hadRows) return;
+        saved = state;
+        checkpoint = checkpointChange(this.#key, checkpoint.revision, saved);
+        await save(checkpoint);
+      },
+    };
+    await transact(transaction, group, steps).catch((error: unknown) =>
+      this.#settle(error, checkpoint.revision),
     );
     this.#revision = checkpoint.revision;
-    this.#state = state;
-    return result;
+    this.#state = saved;
+    // The first rows may have created the table.
+    this.#lookAgain = saved.hadRows && !before.hadRows && before.generation === undefined;
+  }
+
+  async #saveAlone(state: CheckpointState): Promise<void> {
+    const checkpoint = checkpointChange(this.#key, this.#revision, state);
+    await save(this.#storage.store, checkpoint).catch((error: unknown) =>
+      this.#settle(error, checkpoint.revision),
+    );
+    this.#revision = checkpoint.revision;
+  }
+
+  /** Resolves if `error` is the lost reply to a COMMIT that did land, and else throws. */
+  async #settle(error: unknown, revision: string): Promise<void> {
+    if (!isRowlineError(error, 'unknown-outcome')) throw error;
+    // A sink whose checkpoint is outside its target bears repeats.
+    if (this.#storage.checkpointsInTable && (await this.#hasLanded(revision))) return;
+    throw new RowlineError('transient', error.code, 'the connection was lost during COMMIT', {
+      cause: error,
+    });
+  }
+
+  /**
+   * A look at the revision is not enough, as the COMMIT may still be on its way. Saving the old state again waits
+   * for that transaction, and then either fails or makes sure that it can never land.
+   */
+  async #hasLanded(revision: string): Promise<boolean> {
+    const again = checkpointChange(this.#key, this.#revision, this.#state);
+    const stored = await this.#retry.run(async () => {
+      try {
+        await save(this.#storage.store, again);
+        return again.revision;
+      } catch (error) {
+        if (isRowlineError(error, 'conflict'))
+          return this.#own(await this.#storage.store.list(this.#key))?.revision;
+        if (!isRowlineError(error, 'unknown-outcome')) throw error;
+        throw new RowlineError('transient', error.code, 'the connection was lost during COMMIT');
+      }
+    });
+    if (stored === revision) return true;
+    if (stored !== again.revision) throw checkpointMoved();
+    this.#revision = stored;
+    return false;
   }
 
   #list(): Promise<StoredCheckpoint[]> {
-    return this.#patience.run(() => this.#home.store.list(this.#key));
+    return this.#retry.run(() => this.#storage.store.list(this.#key));
   }
 
   #inspectTarget(): Promise<TargetFacts | undefined> {
-    return this.#patience.run(async () => this.#home.target?.inspectTarget());
+    return this.#retry.run(async () => this.#storage.target?.inspectTarget());
   }
 
   #own(stored: readonly StoredCheckpoint[]): StoredCheckpoint | undefined {
@@ -139,7 +192,7 @@ export class Checkpointer {
       ...identity,
       target,
       // A checkpoint inside the target goes wherever its rows go.
-      'target database': this.#home.checkpointsInTable ? undefined : database,
+      'target database': this.#storage.checkpointsInTable ? undefined : database,
     });
     const changes = differences(factsOf(saved, saved.database), factsOf(this.#state, table?.database));
     const at = `${job} has a checkpoint at ${quoted(saved.position.label)}`;
@@ -147,11 +200,25 @@ export class Checkpointer {
       throw new RowlineError('config', 'JOB_CHANGED', `${at}, but ${changes.join(', and ')}. ${REMEDIES}`);
     }
     const sameTable = saved.generation !== undefined && saved.generation === table?.generation;
-    if (saved.hadRows && table?.empty && !sameTable) {
+    if (saved.hadRows && table?.empty && !sameTable && !this.#refillsTarget) {
       const message = `${at}, but its target ${quoted(saved.target)} is now empty, as if it was recreated. ${REMEDIES}`;
       throw new RowlineError('config', 'TARGET_EMPTIED', message);
     }
   }
+}
+
+/** The state after these batches, if their rows are written. */
+function stateAfter(state: CheckpointState, batches: readonly Batch[]): CheckpointState {
+  let { position, hadRows } = state;
+  for (const batch of batches) {
+    position = batch.position ?? position;
+    for (const change of batch.changes) {
+      // A delete may have taken the last row.
+      if (change.op === 'delete' || change.op === 'deleteWhere') hadRows = false;
+      else if (change.op !== 'define') hadRows ||= change.rows.length > 0;
+    }
+  }
+  return { ...state, position, hadRows };
 }
 
 function splitOf(part: string): string {

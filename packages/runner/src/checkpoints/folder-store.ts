@@ -2,26 +2,26 @@ import { createHash, randomUUID } from 'node:crypto';
 import { open, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
-  type Batch,
+  type CheckpointChange,
   type CheckpointKey,
   messageOf,
   RowlineError,
-  type SinkWriter,
+  type SinkSession,
+  type SinkTransaction,
   type StoredCheckpoint,
-  type WriteResult,
 } from '@rowline/core';
 import { makeFolder, OWNER_ONLY, syncFolder, unlessMissing } from '../files';
-import { parsedOrUndefined } from './format';
-import type { CheckpointedWrite, CheckpointStore, RouteKey } from './store';
+import { checkpointMoved, parsedOrUndefined } from './format';
+import type { CheckpointedTransaction, CheckpointStore, RouteKey } from './store';
 
 /** Checkpoints as files, each saved after its rows: a crash between the two sends the rows again. */
 export class FolderStore implements CheckpointStore {
   readonly #folder: string;
-  readonly #writer: SinkWriter;
+  readonly #session: SinkSession;
 
-  constructor(stateDir: string, writer: SinkWriter) {
+  constructor(stateDir: string, session: SinkSession) {
     this.#folder = join(stateDir, 'checkpoints');
-    this.#writer = writer;
+    this.#session = session;
   }
 
   /** Fails now if a checkpoint could not be saved later. */
@@ -48,29 +48,33 @@ export class FolderStore implements CheckpointStore {
     });
   }
 
-  async commit(
-    batches: readonly Batch[],
-    { checkpoint, ...options }: CheckpointedWrite,
-  ): Promise<WriteResult> {
-    const { key, revision, state, replaces } = checkpoint;
-    if ((await this.#guarded('fatal', () => this.#read(key)))?.revision !== replaces) {
-      throw new RowlineError(
-        'conflict',
-        'CHECKPOINT_CONFLICT',
-        'another copy of the job moved the checkpoint',
-      );
-    }
-    const result =
-      batches.length > 0
-        ? await this.#writer.write(batches, options)
-        : { written: 0, skipped: 0, rejected: 0 };
-    const text = `${JSON.stringify({ key, revision, state: JSON.parse(state) })}\n`;
-    await this.#guarded('fatal', () => this.#replace(this.placeOf(key), text));
-    return result;
+  async begin(): Promise<CheckpointedTransaction> {
+    const inner = await this.#session.begin();
+    let latest: CheckpointChange | undefined;
+    const save = async (checkpoint: CheckpointChange): Promise<void> => {
+      const stored = latest ?? (await this.#guarded('fatal', () => this.#read(checkpoint.key)));
+      if (stored?.revision !== checkpoint.replaces) throw checkpointMoved();
+      latest = checkpoint;
+    };
+    const transaction: SinkTransaction = {
+      state: inner.state,
+      apply: (batches) => inner.apply(batches),
+      rollback: () => inner.rollback(),
+      commit: async () => {
+        await inner.commit();
+        if (latest) await this.#write(latest);
+      },
+    };
+    return { transaction, save };
   }
 
   delete(key: CheckpointKey): Promise<void> {
     return this.#guarded('fatal', () => rm(this.placeOf(key), { force: true }));
+  }
+
+  #write({ key, revision, state }: StoredCheckpoint): Promise<void> {
+    const text = `${JSON.stringify({ key, revision, state: JSON.parse(state) })}\n`;
+    return this.#guarded('fatal', () => this.#replace(this.placeOf(key), text));
   }
 
   /** A damaged file still gives a checkpoint, so that it is refused and can be reset. */

@@ -48,6 +48,10 @@ export function checkpointChange(
   return { key, replaces, revision: randomUUID(), state };
 }
 
+export function checkpointMoved(): RowlineError {
+  return new RowlineError('conflict', 'CHECKPOINT_MOVED', 'another copy of the job has moved the checkpoint');
+}
+
 export function stateOf({ key, state }: StoredCheckpoint): SavedState {
   const saved = parsedOrUndefined(state) as (SavedState & { readonly version?: number }) | undefined;
   if (saved?.version === VERSION && saved.identity && typeof saved.target === 'string') return saved;

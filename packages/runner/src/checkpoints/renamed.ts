@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { quoted, RowlineError, type StoredCheckpoint } from '@rowline/core';
-import type { Route } from '../graph';
+import type { Route } from '../graph/routes';
 import { type Subject, stateOf } from './format';
 
 /** Throws if a named job has made this very copy under node ids that its graph no longer has. */

@@ -14,17 +14,17 @@ let lettersMade = 0;
 
 /** Ids sort by time, so letters are replayed in the order in which they were made. */
 export function newLetter(reject: Reject, address: Pick<DeadLetter, 'job' | 'node' | 'sink'>): DeadLetter {
-  const { record, spelled, error, column, place } = reject;
+  const { record, spelled, table, op, error, column, place } = reject;
   const now = new Date();
   processTag ??= randomBytes(6).toString('hex');
   const hex = (number: number, digits: number): string => number.toString(16).padStart(digits, '0');
   const id = `${hex(now.getTime(), 12)}-${hex(lettersMade++, 10)}-${processTag}`;
-  return { id, time: now.toISOString(), ...address, error, column, place, spelled, record };
+  return { id, time: now.toISOString(), ...address, error, column, place, spelled, table, op, record };
 }
 
 export function lineOf(letter: DeadLetter): string {
-  const { id, time, job, node, sink, error, column, place, spelled, record } = letter;
-  const head = JSON.stringify({ version: VERSION, id, time, job, node, sink, error, column, place, spelled });
+  const { record, ...fields } = letter;
+  const head = JSON.stringify({ version: VERSION, ...fields });
   // In JSON text a line break can only be white space.
   return `${head.slice(0, -1)},"record":${record.replace(/[\n\r]/g, ' ')}}`;
 }

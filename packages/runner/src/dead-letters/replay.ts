@@ -1,23 +1,22 @@
 import {
+  type Applied,
   type Batch,
   type DeadLetter,
   fromRecords,
   type NodeContext,
   parseJson,
-  type RowReject,
   rowSet,
   type Sink,
-  type SinkWriter,
+  type SinkSession,
   type Value,
 } from '@rowline/core';
-import { DEFAULT_BATCH_ROWS, isExactNumber } from '@rowline/core/internal';
+import { DEFAULT_BATCH_ROWS, isExactNumber, type RetryPolicy, transact } from '@rowline/core/internal';
 import type { Graph, JobIdentity, ReplayReport } from '../api';
-import { asError } from '../flow';
-import { allRoutes, type Named, type Route } from '../graph';
-import { withWriter } from '../outlet';
-import { travel } from '../paths';
-import { Patience } from '../patience';
-import { jobName, type Settings, scoped, settingsOf } from '../settings';
+import { withSession } from '../delivery/sink-sessions';
+import { allRoutes, type Named, type Route } from '../graph/routes';
+import { asError } from '../job/route-run';
+import { jobName, retryPolicy, type Settings, scoped, settingsOf } from '../settings';
+import { applyTransforms } from '../transform/apply';
 import { siftLines } from './file';
 import { letterIn, lineOf, newLetter, type Refusal } from './letter';
 
@@ -38,7 +37,7 @@ class SinkReplay {
   readonly #routes: readonly Route[];
   readonly #settings: Settings;
   readonly #context: NodeContext;
-  readonly #patience: Patience;
+  readonly #retry: RetryPolicy;
   readonly #job: string;
   /** Letters that this replay made, which it must not meet again further on. */
   readonly #made = new Set<string>();
@@ -51,16 +50,16 @@ class SinkReplay {
     this.#routes = routes;
     this.#settings = settings;
     this.#context = { log: scoped(settings.log, { sink: sink.id }), signal: settings.signal };
-    this.#patience = new Patience({ ...this.#context, settings, connected: true });
+    this.#retry = retryPolicy(settings, this.#context, { connected: true });
     this.#job = jobName(settings, sink.node);
   }
 
   async run(): Promise<ReplayReport> {
     try {
-      await withWriter(this.#sink, this.#settings, async (writer, outlet) => {
-        await this.#fromTable(writer);
-        await siftLines(this.#settings.deadLetterFile, (lines) => this.#fromLines(writer, lines));
-        if (this.#replayed > 0 && !this.#error) await outlet.finish();
+      await withSession(this.#sink, this.#settings, async (session) => {
+        await this.#fromTable(session);
+        await siftLines(this.#settings.deadLetterFile, (lines) => this.#fromLines(session, lines));
+        if (this.#replayed > 0 && !this.#error) await session.finish?.();
       });
     } catch (error) {
       this.#error ??= asError(error);
@@ -68,21 +67,21 @@ class SinkReplay {
     return { sink: this.#sink.id, replayed: this.#replayed, kept: this.#kept, error: this.#error };
   }
 
-  async #fromTable(writer: SinkWriter): Promise<void> {
+  async #fromTable(session: SinkSession): Promise<void> {
     const request = { checkpoints: false, deadLetters: true, create: false };
-    const target = await this.#patience.run(async () => writer.state?.(request));
+    const target = await this.#retry.run(async () => session.state?.(request));
     let afterId: string | undefined;
     while (target) {
-      const page = await this.#patience.run(() => target.deadLetters(this.#job, afterId));
+      const page = await this.#retry.run(() => target.deadLetters(this.#job, afterId));
       if (page.length === 0) return;
       afterId = page.at(-1)?.id;
       const own = page.filter(({ id, sink }) => sink === this.#sink.id && !this.#made.has(id));
-      for (const letters of this.#transactions(own)) await this.#send(writer, letters, true);
+      for (const letters of this.#transactions(own)) await this.#send(session, letters, true);
     }
   }
 
   /** Never throws: after a failure, the remaining lines are all kept. */
-  async #fromLines(writer: SinkWriter, lines: readonly string[]): Promise<string[]> {
+  async #fromLines(session: SinkSession, lines: readonly string[]): Promise<string[]> {
     const entries = lines.map((line) => ({ line, letter: letterIn(line) }));
     const own = entries.flatMap(({ letter }) =>
       letter?.job === this.#job && letter.sink === this.#sink.id ? letter : [],
@@ -92,7 +91,7 @@ class SinkReplay {
       try {
         if (this.#error) this.#kept += letters.length;
         else
-          for (const [letter, left] of await this.#send(writer, letters, false)) outcomes.set(letter, left);
+          for (const [letter, left] of await this.#send(session, letters, false)) outcomes.set(letter, left);
       } catch (error) {
         this.#error = asError(error);
         this.#kept += letters.length;
@@ -108,7 +107,7 @@ class SinkReplay {
 
   /** Gives, for each letter that could be sent, the letters that take its place. */
   async #send(
-    writer: SinkWriter,
+    session: SinkSession,
     letters: readonly DeadLetter[],
     inTable: boolean,
   ): Promise<Map<DeadLetter, DeadLetter[]>> {
@@ -122,16 +121,20 @@ class SinkReplay {
       batches.push(batch);
     }
     let outcomes = new Map<DeadLetter, DeadLetter[]>();
-    const beforeCommit = async (refused: readonly RowReject[]): Promise<DeadLetter[]> => {
-      const failures = batches.map(({ rejects = [] }): Refusal[] => [...rejects]);
-      for (const reject of refused) failures[reject.batch]?.push(reject);
-      outcomes = new Map(sent.map((letter, index) => [letter, this.#successors(letter, failures[index])]));
-      return inTable ? [...outcomes.values()].flat() : [];
+    const attempt = async (): Promise<void> => {
+      const transaction = await session.begin({ isolateRows: true });
+      const state = inTable ? transaction.state : undefined;
+      const first = async (): Promise<void> => state?.deleteDeadLetters(sent.map(({ id }) => id));
+      const afterApply = async (_batches: unknown, applied: Applied): Promise<void> => {
+        const failures = batches.map(({ rejects = [] }): Refusal[] => [...rejects]);
+        for (const reject of applied.rejects) failures[reject.batch]?.push(reject);
+        outcomes = new Map(sent.map((letter, index) => [letter, this.#successors(letter, failures[index])]));
+        const left = [...outcomes.values()].flat();
+        if (left.length > 0) await state?.addDeadLetters(left);
+      };
+      await transact(transaction, { units: [batches] }, { first, afterApply });
     };
-    const resolves = inTable ? sent.map(({ id }) => id) : undefined;
-    if (sent.length > 0) {
-      await this.#patience.run(() => writer.write(batches, { beforeCommit, resolves, isolateRows: true }));
-    }
+    if (sent.length > 0) await this.#retry.run(attempt);
     const replayed = [...outcomes.values()].filter((left) => left.length === 0).length;
     this.#replayed += replayed;
     this.#kept += letters.length - replayed;
@@ -149,7 +152,7 @@ class SinkReplay {
   }
 
   /** `undefined` if the record never parsed, or it is not clear which transforms it has yet to pass. */
-  async #batchFor({ record, spelled, node }: DeadLetter): Promise<Batch | undefined> {
+  async #batchFor({ record, spelled, node, table, op }: DeadLetter): Promise<Batch | undefined> {
     const value = parseJson(record);
     const rests = this.#routes.flatMap(({ source, sink, paths }) =>
       paths.flatMap((path) => {
@@ -165,7 +168,10 @@ class SinkReplay {
           typeof value[column.name] === 'string' ? { ...column, type: spelled } : column,
         )
       : data.columns;
-    return travel({ data: rowSet(columns, data.rows()) }, this.#context)(rests[0] ?? []);
+    return applyTransforms(
+      { changes: [{ op: op ?? 'insert', table, rows: rowSet(columns, data.rows()) }] },
+      this.#context,
+    )(rests[0] ?? []);
   }
 }
 

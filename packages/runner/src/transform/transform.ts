@@ -1,18 +1,24 @@
 import {
   type Batch,
+  type Change,
   type Column,
   type DataRecord,
+  type DeleteWhere,
   messageOf,
   type Reject,
   type Row,
+  type RowChange,
+  RowlineError,
   type RowSet,
   recordJson,
   rowSet,
   sizeOf,
+  type TableRef,
   type Transform,
   toRecords,
   type Value,
 } from '@rowline/core';
+import { destinationOf } from '@rowline/core/internal';
 import { type Output, retype } from './retype';
 
 /** Queued rows of separate values cost the heap several times their size. */
@@ -21,37 +27,78 @@ const HEAP_FACTOR = 3;
 /** A record to write, several, or `null` for none. */
 export type TransformResult = object | readonly object[] | null;
 
-/** It gets a copy of each record in turn, which it may change. If it throws, the record is a dead letter. */
-export type TransformFunction = (record: DataRecord) => TransformResult | Promise<TransformResult>;
+/** What a record is part of. The record of a `delete` may hold only its key. */
+export interface RecordContext {
+  readonly op: RowChange['op'];
+  /** Absent if the source names no tables. */
+  readonly table: TableRef | undefined;
+}
 
-/** A node that renames, drops, filters or splits records. Values that it leaves alone keep their types. */
-export function transform(change: TransformFunction): Transform {
-  let lastColumns: readonly Column[] = [];
+/** It gets a copy of each record in turn, which it may change. If it throws, the record is a dead letter. */
+export type TransformFunction = (
+  record: DataRecord,
+  context: RecordContext,
+) => TransformResult | Promise<TransformResult>;
+
+/**
+ * A node that renames, drops, filters or splits records. Values that it leaves alone keep their types.
+ *
+ * @example
+ * ```ts
+ * import { transform } from '@rowline/runner';
+ *
+ * const withoutSecrets = transform(({ password, ...rest }) => rest);
+ * ```
+ */
+export function transform(map: TransformFunction): Transform {
+  /** By table and operation, so that a schema that stays the same keeps its array. */
+  const lastColumns = new Map<string, readonly Column[]>();
+
+  async function mapRows(change: RowChange, rejects: Reject[], signal: AbortSignal): Promise<RowSet> {
+    const { op, table, rows: data } = change;
+    const context = { op, table };
+    const rows = data.rows();
+    const records = toRecords(rowSet(data.columns, rows, data.bytes));
+    const outputs: Output[] = [];
+    for (const [origin, record] of records.entries()) {
+      try {
+        let result = map(copyOf(record) as DataRecord, context);
+        if (isThenable(result)) result = await result;
+        for (const output of recordsIn(result)) outputs.push({ record: output, origin });
+      } catch (error) {
+        rejects.push({ ...destinationOf(change), ...rejectOf(data, rows[origin] as Row, origin, error) });
+      }
+      signal.throwIfAborted();
+    }
+    const output = retype({ columns: data.columns, rows, records }, outputs);
+    const key = JSON.stringify(context);
+    const last = lastColumns.get(key);
+    const columns = last && JSON.stringify(output.columns) === JSON.stringify(last) ? last : output.columns;
+    lastColumns.set(key, columns);
+    const places = data.locate ? outputs.map(({ origin }) => data.locate?.(origin) as string) : undefined;
+    return located(rowSet(columns, output.rows, sizeOf(output.rows) * HEAP_FACTOR), places);
+  }
+
   return {
     role: 'transform',
     async apply(batch, { signal }): Promise<Batch> {
-      const { data } = batch;
-      const rows = data.rows();
-      const records = toRecords(rowSet(data.columns, rows, data.bytes));
-      const outputs: Output[] = [];
       const rejects = [...(batch.rejects ?? [])];
-      for (const [origin, record] of records.entries()) {
-        try {
-          let result = change(copyOf(record) as DataRecord);
-          if (isThenable(result)) result = await result;
-          for (const output of recordsIn(result)) outputs.push({ record: output, origin });
-        } catch (error) {
-          rejects.push(rejectOf(data, rows[origin] as Row, origin, error));
-        }
-        signal.throwIfAborted();
+      const changes: Change[] = [];
+      for (const change of batch.changes) {
+        if ('rows' in change) changes.push({ ...change, rows: await mapRows(change, rejects, signal) });
+        else if (change.op === 'deleteWhere') changes.push(unconditional(change));
+        // A definition is left out, since only the function's results can say which columns the table has.
       }
-      const output = retype({ columns: data.columns, rows, records }, outputs);
-      if (JSON.stringify(output.columns) !== JSON.stringify(lastColumns)) lastColumns = output.columns;
-      const places = data.locate ? outputs.map(({ origin }) => data.locate?.(origin) as string) : undefined;
-      const bytes = sizeOf(output.rows) * HEAP_FACTOR;
-      return { ...batch, rejects, data: located(rowSet(lastColumns, output.rows, bytes), places) };
+      return { ...batch, changes, rejects };
     },
   };
+}
+
+/** A function of records cannot say what becomes of a range of values, and a guess would delete the wrong rows. */
+function unconditional(change: DeleteWhere): DeleteWhere {
+  if (change.where.length === 0) return change;
+  const message = 'the source deletes rows by a condition, which cannot pass through a transform';
+  throw new RowlineError('fatal', 'CANNOT_TRANSFORM', message);
 }
 
 /** Query builders and promise libraries give these, and they would pass for records. */

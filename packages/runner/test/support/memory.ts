@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fromRecords, RowlineError, recordJson, toRecords } from '@rowline/core';
+import { fromRecords, insertBatch, RowlineError, recordJson, toRecords } from '@rowline/core';
 import { sleep } from '@rowline/core/internal';
 import { onTestFinished } from 'vitest';
 
@@ -35,7 +35,9 @@ export function setting(extra = {}) {
 export function sourceOf(read, { parts = [''], identity = {}, ...traits } = {}) {
   return {
     role: 'source',
-    streaming: false,
+    resumable: false,
+    bounded: true,
+    emits: ['insert'],
     repeatable: true,
     ...traits,
     plan: async () => ({
@@ -48,7 +50,7 @@ export function sourceOf(read, { parts = [''], identity = {}, ...traits } = {}) 
 export function batchSource(records, traits = {}) {
   return sourceOf(async function* ({ batchRows }) {
     for (let start = 0; start < records.length; start += batchRows) {
-      yield { data: fromRecords(records.slice(start, start + batchRows)) };
+      yield insertBatch(fromRecords(records.slice(start, start + batchRows)));
     }
   }, traits);
 }
@@ -68,11 +70,12 @@ export function streamSource(records, { beforeBatch = (_at) => {}, ...traits } =
       await beforeBatch(at);
       onStatus('reading');
       at += page.length;
-      yield { data: fromRecords(page), position: positionAt(at) };
+      yield insertBatch(fromRecords(page), positionAt(at));
     }
   }
   return sourceOf(read, {
-    streaming: true,
+    resumable: true,
+    bounded: false,
     positionAfter: async (_, text) => positionAt(Number(text)),
     ...traits,
   });
@@ -82,6 +85,7 @@ export function streamSource(records, { beforeBatch = (_at) => {}, ...traits } =
 export class MemorySink {
   role = 'sink';
   target = 'memory';
+  accepts = ['insert'];
   onRepeat = 'duplicates';
   atLeastOnce = false;
   /** `true`, `'refused'` for a role that may not make them, or `false` for a sink with no transactions. */
@@ -93,6 +97,8 @@ export class MemorySink {
   onOpen = async (_context) => {};
   /** Runs just before each commit, and may throw to roll it back. */
   onCommit = async (_records, _context) => {};
+  /** Runs once a commit has landed, and may throw as if its reply were lost. */
+  afterCommit = async (_records) => {};
 
   rows = [];
   batches = [];
@@ -114,14 +120,10 @@ export class MemorySink {
     this.calls.open++;
     let busy = false;
     return {
-      write: async (batches, options) => {
-        if (busy) throw new Error('two writes at once');
+      begin: async (options) => {
+        if (busy) throw new Error('two transactions at once');
         busy = true;
-        try {
-          return await this.#write(batches, options, context);
-        } finally {
-          busy = false;
-        }
+        return this.#transaction(options, context, () => (busy = false));
       },
       state: this.stateTables ? async (request) => this.#state(request) : undefined,
       finish: async () => void this.calls.finish++,
@@ -150,40 +152,58 @@ export class MemorySink {
     };
   }
 
-  async #write(batches, { checkpoint, beforeCommit, resolves = [], isolateRows }, context) {
-    await sleep(0);
+  #transaction({ isolateRows } = {}, context, onEnd) {
     const good = [];
-    const rejects = [];
-    for (const [batch, { data }] of batches.entries()) {
-      for (const [row, record] of toRecords(data).entries()) {
-        if (!this.isBad(record)) good.push(record);
-        else if (this.rejectRows || isolateRows) {
-          rejects.push({
-            batch,
-            row,
-            error: 'it is bad',
-            place: `row ${row + 1}`,
-            record: recordJson(data.columns, data.rows()[row]),
-          });
-        } else throw new RowlineError('row', 'BAD_VALUE', `row ${record.id}: it is bad`);
+    const applied = [];
+    const saves = [];
+    const letters = [];
+    const resolves = [];
+    const isFresh = () => {
+      const present = new Set(this.onRepeat === 'duplicates' ? [] : this.ids);
+      return ({ id }) => !present.has(id);
+    };
+    const apply = async (batches) => {
+      await sleep(0);
+      const before = good.length;
+      const rejects = [];
+      for (const [batch, { changes }] of batches.entries()) {
+        for (const [change, { rows }] of changes.entries()) {
+          for (const [row, record] of toRecords(rows).entries()) {
+            if (!this.isBad(record)) good.push(record);
+            else if (this.rejectRows || isolateRows) {
+              const json = recordJson(rows.columns, rows.rows()[row]);
+              rejects.push({ batch, change, row, error: 'it is bad', place: `row ${row + 1}`, record: json });
+            } else throw new RowlineError('row', 'BAD_VALUE', `row ${record.id}: it is bad`);
+          }
+        }
       }
-    }
-    const letters = await beforeCommit(rejects);
-    await this.onCommit(good, context);
-    if (checkpoint) {
-      if (this.checkpoints.get(nameOf(checkpoint.key))?.revision !== checkpoint.replaces) {
-        throw new RowlineError('conflict', 'CONFLICT', 'the checkpoint moved');
+      applied.push(...batches);
+      const taken = good.slice(before);
+      const skipped = this.onRepeat === 'skips' ? taken.length - taken.filter(isFresh()).length : 0;
+      return { written: taken.length - skipped, skipped, rejects };
+    };
+    const commit = async () => {
+      await this.onCommit(good, context);
+      const [first, last] = [saves[0], saves.at(-1)];
+      if (first) {
+        if (this.checkpoints.get(nameOf(first.key))?.revision !== first.replaces) {
+          throw new RowlineError('conflict', 'CONFLICT', 'the checkpoint moved');
+        }
+        this.checkpoints.set(nameOf(last.key), last);
       }
-      this.checkpoints.set(nameOf(checkpoint.key), checkpoint);
-    }
-    const present = new Set(this.onRepeat === 'duplicates' ? [] : this.ids);
-    const fresh = good.filter(({ id }) => !present.has(id));
-    for (const record of fresh) this.rows.push(record);
-    this.batches.push(...batches);
-    this.letters = [...this.letters.filter(({ id }) => !resolves.includes(id)), ...letters];
-    if (batches.length > 0) this.transactions.push(good.length);
-    const skipped = this.onRepeat === 'skips' ? good.length - fresh.length : 0;
-    return { written: good.length - skipped, skipped, rejected: rejects.length };
+      for (const record of good.filter(isFresh())) this.rows.push(record);
+      this.batches.push(...applied);
+      this.letters = [...this.letters.filter(({ id }) => !resolves.includes(id)), ...letters];
+      if (applied.length > 0) this.transactions.push(good.length);
+      await this.afterCommit(good);
+      onEnd();
+    };
+    const state = {
+      saveCheckpoint: async (checkpoint) => void saves.push(checkpoint),
+      addDeadLetters: async (added) => void letters.push(...added),
+      deleteDeadLetters: async (ids) => void resolves.push(...ids),
+    };
+    return { apply, commit, state, rollback: async () => void onEnd() };
   }
 }
 

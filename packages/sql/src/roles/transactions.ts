@@ -10,6 +10,8 @@ export interface OpenTransaction {
 
 export interface Transactions<C extends Connection = Connection> {
   begin(connection: C, table: Table): Promise<OpenTransaction>;
+  /** Gives the `layout` of a further table that the transaction will write, as `begin` does for the first. */
+  enlist?(connection: C, table: Table): Promise<string | undefined>;
   /** Must throw unless it committed. */
   commit(connection: C): Promise<void>;
   /** Harmless if the database has rolled back already. */

@@ -1,6 +1,8 @@
 import { isRowlineError, messageOf, type NodeContext, RowlineError } from '@rowline/core';
 import type { Credentials, Dialect, Endpoint } from '../dialect';
 import { type DialectChoice, loadDialect } from '../registry';
+import type { Statements } from '../statements/statements';
+import { Pool } from './pool';
 import { Session } from './session';
 
 export interface DatabaseOptions extends DialectChoice {
@@ -16,20 +18,43 @@ const SHORTEST_SECRET = 3;
 /** Loads the dialect and reads the URL. It connects to nothing. */
 export async function openDatabase(options: DatabaseOptions): Promise<Database> {
   const dialect = await loadDialect(options);
-  return new Database(dialect, dialect.endpoint(options.jdbcUrl, options.credentials), options.silenceMs);
+  const { jdbcUrl, credentials, driverClassName, silenceMs } = options;
+  const login = JSON.stringify([jdbcUrl, credentials?.username, credentials?.password, driverClassName]);
+  return new Database(dialect, dialect.endpoint(jdbcUrl, credentials), silenceMs, login);
 }
 
 export class Database {
   readonly dialect: Dialect;
   readonly endpoint: Endpoint;
   readonly silenceMs: number;
+  readonly #login: string;
+  #statements: Promise<Statements> | undefined;
 
-  constructor(dialect: Dialect, endpoint: Endpoint, silenceMs: number = SILENCE_MS) {
+  /** Databases with the same `login` may share connections. */
+  constructor(dialect: Dialect, endpoint: Endpoint, silenceMs: number = SILENCE_MS, login = '') {
+    this.#login = login;
     this.dialect = dialect;
     this.endpoint = endpoint;
     this.silenceMs = silenceMs;
   }
 
+  /** Kysely takes longer to load than a small job takes to run, so it is loaded at the first need. */
+  statements(): Promise<Statements> {
+    this.#statements ??= import('../statements/statements').then(
+      ({ Statements }) => new Statements(this.dialect.syntax),
+    );
+    return this.#statements;
+  }
+
+  /**
+   * Joins the job's pool for this database; call its `leave` when done. Reads and writes have a pool each,
+   * because a read that waits for a slow sink holds its connection meanwhile.
+   */
+  pool(context: Pick<NodeContext, 'pool'>, purpose: 'read' | 'write'): Pool {
+    return Pool.join(context.pool, `${purpose} ${this.#login}`, (caller) => this.connect(caller));
+  }
+
+  /** A connection outside any pool. */
   async connect(context: NodeContext): Promise<Session> {
     const { signal } = context;
     signal.throwIfAborted();

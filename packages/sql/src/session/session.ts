@@ -1,5 +1,6 @@
 import { type NodeContext, RowlineError, type RowSet } from '@rowline/core';
 import type { Connection, Dialect, Parameter, QueryResult, ReadOptions, ResultColumn } from '../dialect';
+import type { BuiltStatement } from '../statements/statements';
 import type { Table, TableName } from '../table';
 import type { Database } from './database';
 import { watchForSilence } from './watchdog';
@@ -12,8 +13,9 @@ export class Session {
   readonly database: Database;
   readonly dialect: Dialect;
   readonly #connection: Connection;
-  readonly #context: NodeContext;
+  #context: NodeContext;
   #open = true;
+  #lost = false;
 
   constructor(database: Database, connection: Connection, context: NodeContext) {
     this.database = database;
@@ -26,6 +28,18 @@ export class Session {
   /** False once it is closed, or after a transient error: the next try starts on a new connection. */
   get isOpen(): boolean {
     return this.#open;
+  }
+
+  /** It was closed by a transient error. */
+  get wasLost(): boolean {
+    return this.#lost;
+  }
+
+  /** For a pool: from now on it ends with this caller's signal or, while it is idle, with nobody's. */
+  workFor(context: NodeContext | undefined): void {
+    this.#context.signal.removeEventListener('abort', this.destroy);
+    this.#context = context ?? { log: this.#context.log, signal: new AbortController().signal };
+    this.#context.signal.addEventListener('abort', this.destroy);
   }
 
   /** Calls into the dialect. Only with `blameRows` can the error be of kind `row`. */
@@ -49,7 +63,8 @@ export class Session {
         server,
         blameRows,
       );
-      if (explained.kind === 'transient') this.destroy();
+      this.#lost ||= explained.kind === 'transient';
+      if (this.#lost) this.destroy();
       throw explained;
     } finally {
       stopWatching();
@@ -58,6 +73,12 @@ export class Session {
 
   query(sql: string, parameters?: readonly Parameter[]): Promise<QueryResult> {
     return this.run((connection) => connection.query(sql, parameters));
+  }
+
+  /** Runs a statement that the database's `statements` built. */
+  async execute(statement: BuiltStatement, blameRows = false): Promise<QueryResult> {
+    const { sql, parameters } = (await this.database.statements()).compile(statement);
+    return this.run((connection) => connection.query(sql, parameters), blameRows);
   }
 
   table(name: TableName): Promise<Table | undefined> {

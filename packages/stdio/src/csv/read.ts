@@ -1,4 +1,4 @@
-import { type Batch, type Logger, rowSet } from '@rowline/core';
+import { type Batch, insertBatch, type Logger, rowSet } from '@rowline/core';
 import { ByteWriter } from '@rowline/core/internal';
 import { readBatches } from '../input/batches';
 import { badInput } from '../input/errors';
@@ -30,7 +30,7 @@ export async function* readCsv(
   }
   const parser = new CsvParser(headerColumns(layout, settings), layout, settings.escapeFormulas);
   const framer = new CsvFramer(settings.maxRecordBytes, delimiter, header.nextLine);
-  if (layout.body.length === 0) yield { data: rowSet(parser.columns, []) };
+  if (layout.body.length === 0) yield insertBatch(rowSet(parser.columns, []));
   yield* readBatches(input, framer, parser, batchRows);
 }
 

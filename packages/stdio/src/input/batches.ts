@@ -1,5 +1,13 @@
 import { isUtf8 } from 'node:buffer';
-import { type Batch, type Column, isRowlineError, type Reject, type Row, type RowSet } from '@rowline/core';
+import {
+  type Batch,
+  type Column,
+  insertBatch,
+  isRowlineError,
+  type Reject,
+  type Row,
+  type RowSet,
+} from '@rowline/core';
 import type { Framer } from './framer';
 import { type Input, PATIENCE_MS } from './input';
 import { type RecordParser, type Records, RecordText } from './records';
@@ -65,7 +73,7 @@ function parseBatch(records: Records, parser: RecordParser): Parsed {
     }
   }
   const data = new TextRows(records.slice(0, count).without(dropped), parser, parser.columns, rows);
-  return { batch: rejects.length > 0 ? { data, rejects } : { data }, count, successor };
+  return { batch: { ...insertBatch(data), rejects }, count, successor };
 }
 
 /** Bytes that are not UTF-8 are spelled out, so that a dead letter loses none of them. */

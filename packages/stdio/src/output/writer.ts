@@ -5,16 +5,16 @@ import {
   messageOf,
   RowlineError,
   type RowSet,
-  type SinkWriter,
-  type WriteOptions,
-  type WriteResult,
+  rowChanges,
+  type SinkSession,
+  type SinkTransaction,
 } from '@rowline/core';
 import type { Encoder } from './encoder';
 
 const CLOSED_CODES = ['EPIPE', 'ECONNRESET', 'EOF', 'ERR_STREAM_DESTROYED', 'ERR_STREAM_WRITE_AFTER_END'];
 
 /** Writes to a stream that it does not own, one piece at a time, so the stream's pace is the job's. */
-export class StreamWriter implements SinkWriter {
+export class StreamWriter implements SinkSession {
   readonly #stream: Writable;
   readonly #encoder: Encoder;
   readonly #signal: AbortSignal;
@@ -32,27 +32,39 @@ export class StreamWriter implements SinkWriter {
     signal.addEventListener('abort', this.#onAbort);
   }
 
-  prepare({ data }: Batch): number {
+  prepare(batch: Batch): number {
+    let bytes = 0;
     try {
-      const encoded = this.#encoder.encode(data);
-      this.#prepared.set(data, encoded);
-      return encoded.length;
+      for (const { rows } of rowChanges(batch)) {
+        const encoded = this.#encoder.encode(rows);
+        this.#prepared.set(rows, encoded);
+        bytes += encoded.length;
+      }
     } catch {
-      // `write` meets the same fault, and reports it.
-      return 0;
+      // `apply` meets the same fault, and reports it.
     }
+    return bytes;
   }
 
-  async write(batches: readonly Batch[], options: WriteOptions): Promise<WriteResult> {
-    let written = 0;
-    const pieces = batches.map(({ data }) => {
-      const piece = this.#encoded(data, written);
-      written += data.length;
-      return piece;
-    });
-    await options.beforeCommit([]);
-    for (const piece of pieces) await this.#send(this.#encoder.place(piece));
-    return { written, skipped: 0, rejected: 0 };
+  /** A stream cannot take bytes back, so they wait for the commit, unless the transaction is too large to hold. */
+  async begin(): Promise<SinkTransaction> {
+    const pieces: Buffer[] = [];
+    const flush = async (): Promise<void> => {
+      for (const piece of pieces.splice(0)) await this.#send(this.#encoder.place(piece));
+    };
+    return {
+      apply: async (batches) => {
+        await flush();
+        let written = 0;
+        for (const { rows } of batches.flatMap(rowChanges)) {
+          pieces.push(this.#encoded(rows, written));
+          written += rows.length;
+        }
+        return { written, skipped: 0, rejects: [] };
+      },
+      commit: flush,
+      rollback: async () => {},
+    };
   }
 
   async finish(): Promise<void> {

@@ -2,11 +2,14 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
+  type Batch,
   type Column,
+  insertBatch,
   type Logger,
   type NodeContext,
   type Row,
   type RowSet,
+  rowChanges,
   rowSet,
   type Sink,
   type Source,
@@ -138,7 +141,8 @@ export async function* rowSetsOf(source: Source, batchRows = 1000): AsyncGenerat
   const plan = await source.plan(context);
   try {
     for (const part of plan.parts) {
-      for await (const { data } of part.read(context, { batchRows, once: true })) yield data;
+      for await (const batch of part.read(context, { batchRows, once: true }))
+        yield* rowChanges(batch).map(({ rows }) => rows);
     }
   } finally {
     await plan.close?.();
@@ -157,12 +161,14 @@ export async function rowsOf(source: Source): Promise<Row[]> {
 
 /** A source of typed cells, as another database would give them. */
 export function sourceOf(columns: readonly Column[], rows: readonly Row[]): Source {
-  async function* read(): AsyncGenerator<{ data: RowSet }> {
-    yield { data: rowSet(columns, rows) };
+  async function* read(): AsyncGenerator<Batch> {
+    yield insertBatch(rowSet(columns, rows));
   }
   return {
     role: 'source',
-    streaming: false,
+    resumable: false,
+    bounded: true,
+    emits: ['insert'],
     repeatable: true,
     plan: async () => ({ identity: {}, parts: [{ id: '', read }] }),
   };

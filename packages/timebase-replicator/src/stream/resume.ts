@@ -1,4 +1,4 @@
-import { type NodeContext, type Position, type Removal, RowlineError } from '@rowline/core';
+import { type Condition, type NodeContext, type Position, RowlineError } from '@rowline/core';
 import {
   DEFAULT_LOOKBACK_MS,
   instantText,
@@ -20,6 +20,9 @@ export interface Standing {
   /** The table's last millisecond, which shows whether the checkpoint still describes the table. */
   readonly last?: Tally;
 }
+
+/** The rows that meet every condition. */
+type Removal = readonly Condition[];
 
 export interface Start extends Standing {
   readonly removals?: readonly Removal[];

@@ -2,9 +2,8 @@ import { type Logger, messageOf, type NodeContext, quoted, RowlineError } from '
 import { sleep } from '@rowline/core/internal';
 import { type FlowReport, type JobObserver, runJob, scoped } from '@rowline/runner';
 import { fitName, type StreamInfo, type TimebaseClient, unfold } from '@rowline/timebase';
-import { Attempts } from '../attempts';
 import type { Config } from '../config';
-import type { Pool } from '../pool';
+import { retryLimits, throwRetryable } from '../retries';
 import type { Admin } from '../table/admin';
 import { Replica } from '../table/replica';
 import { TRACKER_TABLE, track } from '../table/tracker';
@@ -12,7 +11,6 @@ import { replicaSink } from './sink';
 import { type Prepared, ReplicaSource } from './source';
 
 const OWN_TABLES = [TRACKER_TABLE, 'rowline_checkpoints', 'rowline_dead_letters'];
-const NO_LIMIT = Number.POSITIVE_INFINITY;
 const TRACKER_TIMEOUT_MS = 10_000;
 
 export interface Pace {
@@ -26,7 +24,6 @@ export interface Pace {
 export interface Shared extends Pace {
   readonly config: Config;
   readonly client: TimebaseClient;
-  readonly pool: Pool;
   readonly admin: Admin;
   readonly logs: { readonly app: Logger; readonly root: Logger };
   readonly signal: AbortSignal;
@@ -49,24 +46,29 @@ export async function replicateStream(
   stream: string,
   info?: StreamInfo,
 ): Promise<StreamReport> {
-  const { config, client, pool, signal, once, metrics, pollIntervalMs } = shared;
+  const { config, client, signal, once, metrics, pollIntervalMs } = shared;
   const log = scoped(shared.logs.app, { stream });
-  const attempts = new Attempts(config.retries, shared.retryDelayMs);
+  const { maxRetries, ...timing } = retryLimits(config.retries, shared.retryDelayMs);
   let prepared: Prepared | undefined;
   const prepare = async (context: NodeContext): Promise<Prepared> => {
-    prepared ??= await prepareTable(shared, { ...context, log }, stream, info);
+    prepared ??= await prepareTable(shared, { ...context, log }, stream, info).catch(throwRetryable);
     return prepared;
   };
   const { mirrorDeletes } = config;
-  const source = new ReplicaSource({ client, prepare, attempts, mirrorDeletes, pollIntervalMs, log });
+  const source = new ReplicaSource({ client, prepare, mirrorDeletes, pollIntervalMs, log });
   const graph = [
     { id: 'source', node: source, outputs: ['sink'] },
-    { id: 'sink', node: replicaSink({ stream, config, pool, attempts, prepare }) },
+    {
+      id: 'sink',
+      node: replicaSink(config, stream, async (context) => (await prepare(context)).replica.name),
+    },
   ];
   const options = {
     jobId: `timebase:${stream}`,
     log: scoped(shared.logs.root, { stream }),
-    timing: { connectMs: NO_LIMIT, outageMs: NO_LIMIT },
+    timing,
+    maxRetries,
+    pool: config.pool,
     signal,
     once,
     metrics,

@@ -1,15 +1,16 @@
-import {
-  type Batch,
-  type Logger,
-  type NodeContext,
-  type Position,
-  type ReadRequest,
-  RowlineError,
-  rowSet,
-  type Source,
-  type SourcePlan,
+import type {
+  Batch,
+  Condition,
+  DeleteWhere,
+  Logger,
+  NodeContext,
+  Position,
+  ReadRequest,
+  Source,
+  SourcePart,
+  SourcePlan,
 } from '@rowline/core';
-import { DEFAULT_BATCH_ROWS, NO_ROWS } from '@rowline/core/internal';
+import { DEFAULT_BATCH_ROWS, rowCount } from '@rowline/core/internal';
 import {
   type Change,
   confirmedRange,
@@ -20,7 +21,7 @@ import {
   type StreamInfo,
   type TimebaseClient,
 } from '@rowline/timebase';
-import type { Attempts } from '../attempts';
+import { throwRetryable } from '../retries';
 import type { Replica, Tally } from '../table/replica';
 import {
   positionOf,
@@ -41,7 +42,6 @@ export interface Prepared {
 export interface ReplicaSourceOptions {
   readonly client: TimebaseClient;
   readonly prepare: (context: NodeContext) => Promise<Prepared>;
-  readonly attempts: Attempts;
   readonly mirrorDeletes: boolean;
   readonly pollIntervalMs: number;
   readonly log: Logger;
@@ -50,7 +50,9 @@ export interface ReplicaSourceOptions {
 /** A stream as the source of its table: it resumes by what the table holds, and says what to delete. */
 export class ReplicaSource implements Source {
   readonly role = 'source';
-  readonly streaming = true;
+  readonly resumable = true;
+  readonly bounded = false;
+  readonly emits = ['insert', 'deleteWhere'] as const;
   readonly repeatable = true;
   readonly #options: ReplicaSourceOptions;
   /** The last position handed to the runner, whose rows may not have reached the table yet. */
@@ -69,19 +71,19 @@ export class ReplicaSource implements Source {
 
   async plan(): Promise<SourcePlan> {
     this.#handed = undefined;
-    return { identity: {}, parts: [{ id: '', read: (context, request) => this.#attempt(context, request) }] };
+    const part: SourcePart = { id: '', read: (context, request) => this.#attempt(context, request) };
+    return { identity: {}, parts: [part], refillsTarget: true };
   }
 
   async *#attempt({ signal }: NodeContext, request: ReadRequest): AsyncGenerator<Batch> {
-    const { attempts, log } = this.#options;
-    await attempts.pause(signal);
+    const { log } = this.#options;
     try {
       for await (const batch of this.#read({ signal, log }, request)) {
         this.#handed = batch.position;
         yield batch;
       }
     } catch (error) {
-      throw attempts.judge(error);
+      throwRetryable(error);
     }
   }
 
@@ -95,14 +97,14 @@ export class ReplicaSource implements Source {
     const { removals = [], rewrites = 0, ...standing } = start;
     try {
       const first =
-        rewrites > 0 ? await merged(batches, rewrites) : { data: NO_ROWS, position: positionOf(standing) };
+        rewrites > 0 ? await merged(batches, rewrites) : { changes: [], position: positionOf(standing) };
       if (!first) return;
       if (removals.length > 0) {
         context.log.info(
           { from: start.source.label },
           'deleting the rows that are to be read again, or that the stream has lost',
         );
-        yield { ...first, removals: [...removals, ...(first.removals ?? [])] };
+        yield { ...first, changes: [...removals.map(deleteWhere), ...first.changes] };
       }
       yield* batches;
     } finally {
@@ -149,9 +151,17 @@ export class ReplicaSource implements Source {
       const removals = mirrored.flatMap((change) =>
         change.kind === 'purged' ? [rowsAt('<', change.millis)] : [],
       );
-      yield { data, rejects, removals, position: positionOf({ source: position, last }) };
+      yield {
+        changes: [...removals.map(deleteWhere), { op: 'insert', rows: data }],
+        rejects,
+        position: positionOf({ source: position, last }),
+      };
     }
   }
+}
+
+function deleteWhere(where: readonly Condition[]): DeleteWhere {
+  return { op: 'deleteWhere', where };
 }
 
 function suspectSince(change: Change): number {
@@ -177,19 +187,11 @@ async function merged(batches: AsyncIterator<Batch, void>, count: number): Promi
     const { value } = await batches.next();
     if (!value) return undefined;
     held.push(value);
-    left -= value.data.length + (value.rejects?.length ?? 0);
-  }
-  const { data, position } = held.at(-1) as Batch;
-  if (held.some((batch) => batch.data.columns !== data.columns)) {
-    throw new RowlineError('transient', 'SCHEMA_CHANGED', 'the schema changed while the read was resuming');
+    left -= rowCount(value) + (value.rejects?.length ?? 0);
   }
   return {
-    data: rowSet(
-      data.columns,
-      held.flatMap((batch) => batch.data.rows()),
-    ),
+    changes: held.flatMap((batch) => batch.changes),
     rejects: held.flatMap((batch) => batch.rejects ?? []),
-    removals: held.flatMap((batch) => batch.removals ?? []),
-    position,
+    position: held.at(-1)?.position,
   };
 }

@@ -1,6 +1,5 @@
 import type { NodeContext } from '@rowline/core';
-import type { Database, Session } from '@rowline/sql';
-import type { Pool } from '../pool';
+import type { Database, Pool, Session } from '@rowline/sql';
 
 /** Runs the replicator's own statements, which write no messages, on connections from the pool. */
 export class Admin {
@@ -17,7 +16,7 @@ export class Admin {
   }
 
   run<Result>(context: NodeContext, task: (session: Session) => Promise<Result>): Promise<Result> {
-    return this.#pool.once(() => this.#database.connect(context), task);
+    return this.#pool.use(context, task);
   }
 
   /** One transaction, in turn with any other for the same table: `IF NOT EXISTS` is no guard against a race. */

@@ -1,20 +1,22 @@
 import { resolve } from 'node:path';
 import {
+  type Batch,
   type DataRecord,
+  insertBatch,
   isRowlineError,
   type Logger,
   messageOf,
   type NodeContext,
   type NodeDefinition,
-  type Position,
   quoted,
   type ReadRequest,
   RowlineError,
+  rowChanges,
   type Source,
   toRecords,
   warningsOnly,
 } from '@rowline/core';
-import { Backoff, DEFAULT_BATCH_ROWS, parseOptions } from '@rowline/core/internal';
+import { DEFAULT_BATCH_ROWS, parseOptions, RetryPolicy, readResuming } from '@rowline/core/internal';
 import { TimebaseClient } from '../client/client';
 import { Layout } from '../rows/layout';
 import { unfold } from '../rows/unfold';
@@ -54,42 +56,40 @@ export function timebaseSource(input: TimebaseSourceOptions): TimebaseSource {
     }
   }
 
-  async function* readWithoutPositions(context: NodeContext, request: ReadRequest) {
-    for await (const { data } of read(context, request)) yield { data };
+  async function* readBatches(context: NodeContext, request: ReadRequest): AsyncGenerator<Batch> {
+    for await (const { data, rejects, position } of read(context, request)) {
+      yield { ...insertBatch(data, position), rejects };
+    }
+  }
+
+  async function* readWithoutPositions(context: NodeContext, request: ReadRequest): AsyncGenerator<Batch> {
+    for await (const batch of readBatches(context, request)) yield { ...batch, position: undefined };
   }
 
   const records: TimebaseSource['records'] = async function* ({ signal, log = warningsOnly } = {}) {
     const context = { log, signal: signal ?? new AbortController().signal };
-    const backoff = new Backoff({ deadlineMs: OUTAGE_MS, signal });
-    let position: Position | undefined;
-    let hasConnected = false;
-    const onStatus = (): void => {
-      hasConnected = true;
-      backoff.reset();
-    };
-    for (;;) {
-      try {
-        for await (const batch of read(context, { batchRows: DEFAULT_BATCH_ROWS, position, onStatus })) {
-          position = batch.position;
-          yield* toRecords(batch.data);
-        }
-        return;
-      } catch (error) {
-        if (!hasConnected) throw error;
-        await backoff.waitAfter(error);
-      }
+    const retry = new RetryPolicy(context, { outageMs: OUTAGE_MS });
+    for await (const batch of readResuming(
+      { read: readBatches },
+      context,
+      { batchRows: DEFAULT_BATCH_ROWS },
+      retry,
+    )) {
+      for (const { rows } of rowChanges(batch)) yield* toRecords(rows);
     }
   };
 
   return {
     role: 'source',
-    streaming: live,
+    resumable: live,
+    bounded: !live,
+    emits: ['insert'],
     repeatable: true,
     records,
     [Symbol.asyncIterator]: () => records(),
     plan: async ({ signal }) => {
       await withClient((client) => client.schema(stream, signal));
-      return { identity: { stream }, parts: [{ id: '', read: live ? read : readWithoutPositions }] };
+      return { identity: { stream }, parts: [{ id: '', read: live ? readBatches : readWithoutPositions }] };
     },
     positionAfter: async (_context, text) => {
       const millis = epochMillis(/^-?\d{1,15}$/.test(text) ? Number(text) : text);

@@ -1,6 +1,6 @@
 import { RowlineError } from '@rowline/core';
 import type { Transactions } from '../../../dialect';
-import { qualifiedName } from '../../../table';
+import { qualifiedName, type Table } from '../../../table';
 import type { PostgresConnection } from '../connection/connection';
 import { liftTimeLimits } from '../connection/limits';
 import { classify } from '../errors';
@@ -14,19 +14,31 @@ const ID_ERA = 'extract(epoch FROM pg_stat_get_bgwriter_stat_reset_time())::text
 const NOTICE_DEAD_CLIENT = 'SET LOCAL tcp_keepalives_idle = 30; SET LOCAL tcp_keepalives_interval = 5;';
 const ID_IN_THE_FUTURE = '22023';
 
+/** Binary COPY carries no types, so the columns must not change between their check and the COPY. */
+function lockOf(table: Table): string {
+  if (!(table as PostgresTable).takesCopy) return '';
+  return `LOCK TABLE ONLY ${qualifiedName(syntax, table)} IN ROW EXCLUSIVE MODE;`;
+}
+
+function layoutNow(table: Table): string {
+  return layoutOf(`to_regclass(${quoteText(qualifiedName(syntax, table))})`);
+}
+
 export const transactions: Transactions<PostgresConnection> = {
   async begin(connection, table) {
-    const name = qualifiedName(syntax, table);
-    // Binary COPY carries no types, so the columns must not change between this check and the COPY.
-    const lock = (table as PostgresTable).takesCopy ? `LOCK TABLE ONLY ${name} IN ROW EXCLUSIVE MODE;` : '';
     const { rows } = await connection.query(
       `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off; SET LOCAL IntervalStyle = postgres;
-       ${liftTimeLimits(connection)} ${NOTICE_DEAD_CLIENT} ${lock}
-       SELECT concat(txid_current(), ' ', ${ID_ERA}), ${layoutOf(`to_regclass(${quoteText(name)})`)},
+       ${liftTimeLimits(connection)} ${NOTICE_DEAD_CLIENT} ${lockOf(table)}
+       SELECT concat(txid_current(), ' ', ${ID_ERA}), ${layoutNow(table)},
          pg_backend_pid()`,
     );
     connection.noteBackend(rows[0]?.[2] as string);
     return { id: rows[0]?.[0] as string, layout: rows[0]?.[1] ?? '' };
+  },
+
+  async enlist(connection, table) {
+    const { rows } = await connection.query(`${lockOf(table)} SELECT ${layoutNow(table)}`);
+    return rows[0]?.[0] ?? '';
   },
 
   async commit(connection) {

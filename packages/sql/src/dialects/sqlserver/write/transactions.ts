@@ -8,6 +8,11 @@ export const transactions: Transactions<SqlServerConnection> = {
     return { layout: rows[0]?.[0] ?? undefined };
   },
 
+  async enlist(connection, table) {
+    const { rows } = await connection.query(layoutQuery(table as SqlServerTable));
+    return rows[0]?.[0] ?? undefined;
+  },
+
   // Fails with error 3902 if the server has rolled back already.
   async commit(connection) {
     await connection.query('COMMIT TRANSACTION');

@@ -1,0 +1,64 @@
+import type { Batch } from '@rowline/core';
+import { deleteWhere } from '../table/delete';
+import type { Statement, TableEncoder } from '../table/encoder';
+import { writeIsolating } from '../table/isolate';
+import { hasRows, type PlacedChange } from '../table/placed-change';
+import type { RejectList } from '../table/reject-list';
+import type { TargetConnection } from './target-connection';
+import type { Transaction } from './transaction';
+
+export async function placeChanges(
+  connection: TargetConnection,
+  batches: readonly Batch[],
+): Promise<PlacedChange[]> {
+  const placed: PlacedChange[] = [];
+  for (const [batch, { changes }] of batches.entries()) {
+    for (const [index, change] of changes.entries()) {
+      const table = connection.knownTable(change.table) ?? (await connection.table(change.table));
+      placed.push({ change, table, batch, index });
+    }
+  }
+  return placed;
+}
+
+/**
+ * Writes the changes in order. Neighbours for the same table and operation go as one statement, unless it
+ * `isolates`: each then goes behind a savepoint, to find the rows that the database refuses.
+ */
+export async function applyChanges(
+  transaction: Transaction,
+  changes: readonly PlacedChange[],
+  rejects: RejectList,
+  isolates: boolean,
+): Promise<void> {
+  let waiting: { readonly encoder: TableEncoder; readonly statements: Statement[] } | undefined;
+  const flush = async (): Promise<void> => {
+    if (!waiting) return;
+    const { encoder, statements } = waiting;
+    waiting = undefined;
+    await transaction.run(() => encoder.send(statements));
+  };
+  for (const placed of changes) {
+    const { change, table } = placed;
+    const { definition, settings } = table;
+    if (change.op === 'deleteWhere' && definition) {
+      await flush();
+      await transaction.run(() => deleteWhere(transaction.session, definition, change.where, settings));
+    }
+    if (!hasRows(placed)) continue;
+    const { op, rows } = placed.change;
+    const encoder = table.encoder(op);
+    // With createTable, there is no table while no record has had a field to make a column from.
+    if (!encoder) await transaction.run(async () => rows.length);
+    else if (isolates)
+      await writeIsolating(transaction, encoder, rows, (refusal) => rejects.add(placed, refusal));
+    else {
+      if (waiting?.encoder !== encoder) await flush();
+      const { statements, refusals } = encoder.encode(rows);
+      for (const refusal of refusals) rejects.add(placed, refusal);
+      waiting ??= { encoder, statements: [] };
+      for (const statement of statements) waiting.statements.push(statement);
+    }
+  }
+  await flush();
+}

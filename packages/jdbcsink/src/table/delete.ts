@@ -1,0 +1,78 @@
+import { type Condition, converter, type Row } from '@rowline/core';
+import type { Session, Statements, Table, TableColumn, TableWriter, WriteTarget } from '@rowline/sql';
+import type { TableSettings } from '../settings';
+import { TableEncoder } from './encoder';
+import { columnNamed } from './target';
+
+/** Oracle takes 1,000 items in a list, and SQLite 1,000 levels of OR. */
+const KEYS_IN_STATEMENT = 250;
+
+/**
+ * Deletes are written as rows of a table that has only the key's columns. So their keys are converted as those of
+ * any row are, and one that a foreign key holds back is found as any bad row is.
+ */
+export async function deleteEncoder(
+  session: Session,
+  { table, key: givenKey }: WriteTarget,
+  settings: TableSettings,
+): Promise<TableEncoder> {
+  const statements = await session.database.statements();
+  const key = givenKey.map((column) => ({ ...column, generated: false }));
+  const writer: TableWriter<readonly Row[]> = {
+    encode: (_columns, rows) => rows,
+    async write(columns, chunks) {
+      const keys = chunks.flat();
+      for (let start = 0; start < keys.length; start += KEYS_IN_STATEMENT) {
+        const page = keys.slice(start, start + KEYS_IN_STATEMENT);
+        await session.execute(deleteKeys(statements, table, columns, page), true);
+      }
+      return 0;
+    },
+  };
+  const target: WriteTarget = { table: { ...table, columns: key }, mode: 'UPSERT', key, keepIdentity: true };
+  return new TableEncoder(session, target, writer, {
+    ...settings,
+    ignoreUnknownFields: true,
+    addColumns: false,
+  });
+}
+
+function deleteKeys(
+  statements: Statements,
+  table: Table,
+  columns: readonly TableColumn[],
+  keys: readonly Row[],
+) {
+  const statement = statements.kysely.deleteFrom(statements.table(table));
+  const [first, second] = columns;
+  if (first && !second) {
+    const values = keys.map(([cell]) => statements.literal(cell, first.type));
+    return statement.where(statements.column(first.name), 'in', values);
+  }
+  return statement.where((where) => {
+    const isKey = (key: Row) =>
+      columns.map(({ name, type }, at) =>
+        where(statements.column(name), '=', statements.literal(key[at], type)),
+      );
+    return where.or(keys.map((key) => where.and(isKey(key))));
+  });
+}
+
+export async function deleteWhere(
+  session: Session,
+  table: Table,
+  conditions: readonly Condition[],
+  settings: TableSettings,
+): Promise<void> {
+  const statements = await session.database.statements();
+  let statement = statements.kysely.deleteFrom(statements.table(table));
+  for (const { column: from, operator, value } of conditions) {
+    const { name, type } = columnNamed(table, from.name, 'a delete');
+    const cell = value === null ? null : (converter(from.type, type, settings)?.(value) ?? value);
+    statement =
+      cell === null
+        ? statement.where(statements.column(name), 'is', statements.sql`NULL`)
+        : statement.where(statements.column(name), operator, statements.literal(cell, type));
+  }
+  await session.execute(statement);
+}

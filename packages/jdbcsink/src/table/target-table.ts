@@ -1,0 +1,141 @@
+import {
+  type Change,
+  type Column,
+  type Logger,
+  quoted,
+  type RowChange,
+  RowlineError,
+  type RowSet,
+  rowSet,
+  type TableDefinition,
+} from '@rowline/core';
+import { displayName, findByName, type Session, type Table } from '@rowline/sql';
+import { addColumn, columnsFor, createTableSql, ensure, type NewColumn } from '../schema/ddl';
+import type { TableSettings } from '../settings';
+import { deleteEncoder } from './delete';
+import { TableEncoder } from './encoder';
+import { tableNameOf, tableNotFound, writeTargetOf } from './target';
+
+/** One table of the target, as one connection last saw it. */
+export class TargetTable {
+  readonly settings: TableSettings;
+  readonly #session: Session;
+  readonly #log: Logger;
+  #definition: Table | undefined;
+  #encoders = new Map<RowChange['op'], TableEncoder>();
+
+  private constructor(session: Session, settings: TableSettings, log: Logger) {
+    this.#session = session;
+    this.settings = settings;
+    this.#log = log;
+  }
+
+  static async load(session: Session, settings: TableSettings, log: Logger): Promise<TargetTable> {
+    const table = new TargetTable(session, settings, log);
+    await table.#adopt(await session.table(tableNameOf(settings)));
+    return table;
+  }
+
+  /** Absent while the table waits to be created from the first rows. */
+  get definition(): Table | undefined {
+    return this.#definition;
+  }
+
+  /** The encoder for `insert` is there once the table is, and the others after `openEncoder`. */
+  encoder(op: RowChange['op']): TableEncoder | undefined {
+    return this.#encoders.get(op);
+  }
+
+  async openEncoder(op: RowChange['op']): Promise<void> {
+    const table = this.#definition;
+    if (!table || this.#encoders.has(op)) return;
+    const settings: TableSettings =
+      op === 'insert' ? this.settings : { ...this.settings, writeMode: 'UPSERT' };
+    const target = writeTargetOf(settings, table);
+    const open = op === 'delete' ? deleteEncoder : TableEncoder.open;
+    this.#encoders.set(op, await open(this.#session, target, settings));
+  }
+
+  /** Looks at the table again, and says whether it has changed. */
+  async reload(): Promise<boolean> {
+    const table = await this.#session.table(tableNameOf(this.settings));
+    if (JSON.stringify(table) === JSON.stringify(this.#definition)) return false;
+    await this.#adopt(table);
+    return true;
+  }
+
+  /** The columns that `fit` would make for these changes, as far as the options allow. */
+  missingColumns(changes: readonly Change[]): NewColumn[] {
+    const { addColumns, upsertKeyColumns: key = [] } = this.settings;
+    const encoder = this.encoder('insert');
+    if (encoder && !addColumns) return [];
+    const sets = changes.flatMap(shapeOf);
+    if (!encoder) {
+      const columns = columnsFor(sets, () => true);
+      return columns.filter(({ name, isGuess }) => !isGuess || !addColumns || key.includes(name));
+    }
+    const { table } = encoder.target;
+    const isNew = ({ name, type }: Column): boolean =>
+      !findByName(table.columns, name, table.foldsCase || type.kind === 'spelled');
+    const withUnknown = sets.filter(({ columns }) =>
+      encoder.mappingOf(columns).strays.some((stray) => stray.isUnknown),
+    );
+    return columnsFor(withUnknown, isNew).filter((column) => !column.isGuess);
+  }
+
+  /** Creates the table or adds columns, so that it can take these changes. No transaction may be open. */
+  async fit(changes: readonly Change[]): Promise<void> {
+    if (!this.#definition) await this.#create(changes);
+    const table = this.#definition;
+    if (!table) return;
+    const missing = this.missingColumns(changes);
+    for (const column of missing) {
+      await addColumn(this.#session, table, column);
+      this.#log.info(
+        { column: column.name },
+        `added the column ${quoted(column.name)} to ${displayName(table)}`,
+      );
+    }
+    if (missing.length > 0) await this.reload();
+  }
+
+  async #create(changes: readonly Change[]): Promise<void> {
+    const columns = this.missingColumns(changes);
+    if (columns.length === 0) {
+      // Another connection may have made it meanwhile.
+      await this.reload();
+      return;
+    }
+    const key = this.settings.upsertKeyColumns ?? changes.flatMap(definitionIn).at(-1)?.key ?? [];
+    const absent = key.find((name) => !columns.some((column) => column.name === name));
+    if (absent !== undefined) {
+      const message = `cannot create the table, because the records have no field ${quoted(absent)} for its key`;
+      throw new RowlineError('config', 'COLUMN_NOT_FOUND', message, { option: 'upsertKeyColumns' });
+    }
+    const name = tableNameOf(this.settings);
+    const sql = await createTableSql(this.#session.database, name, columns, key);
+    await this.#adopt(await ensure(this.#session, sql, () => this.#session.table(name)));
+    this.#log.info({ sql }, `created the table ${displayName(name)}`);
+  }
+
+  async #adopt(table: Table | undefined): Promise<void> {
+    // A table that vanishes in mid-job took committed rows with it, so it is not made again.
+    if (!table && (!this.settings.createTable || this.#definition)) {
+      throw tableNotFound(this.settings, this.#session.database.endpoint.address);
+    }
+    const encoder =
+      table && (await TableEncoder.open(this.#session, writeTargetOf(this.settings, table), this.settings));
+    this.#definition = table;
+    this.#encoders = new Map(encoder ? [['insert', encoder]] : []);
+  }
+}
+
+function definitionIn(change: Change): TableDefinition[] {
+  return change.op === 'define' ? [change.table] : [];
+}
+
+/** What a change says of the columns that its table needs. */
+function shapeOf(change: Change): RowSet[] {
+  if (change.op === 'define') return [rowSet(change.table.columns, [])];
+  return change.op === 'insert' || change.op === 'upsert' ? [change.rows] : [];
+}

@@ -1,0 +1,175 @@
+import {
+  isRowlineError,
+  quoted,
+  RowlineError,
+  type Shard,
+  type SinkSession,
+  type SourcePlan,
+  type StateStore,
+} from '@rowline/core';
+import type { CheckpointReport, Graph, StateOptions } from '../api';
+import { withSession } from '../delivery/sink-sessions';
+import { allRoutes, type Route } from '../graph/routes';
+import { planFor, refuseUnshardable } from '../job/plan';
+import { jobName, type Settings, settingsOf } from '../settings';
+import { checkpointChange, stateOf } from './format';
+import { type FoundCheckpoint, findCheckpoints, openStateStorage } from './storage';
+import { type RouteKey, save } from './store';
+
+/** One route with positions, with its sink open. */
+interface Visit {
+  readonly route: Route;
+  readonly key: RouteKey;
+  readonly settings: Settings;
+  readonly session: SinkSession;
+  readonly target: StateStore | undefined;
+  /** In the target and in the state folder, over all shards. */
+  readonly found: readonly FoundCheckpoint[];
+}
+
+export function showState(graph: Graph, options: StateOptions = {}): Promise<CheckpointReport[]> {
+  return visitRoutes(graph, options, async ({ found }) => found);
+}
+
+/** Deletes the checkpoints, so that the next run reads from the start. The target's rows stay. */
+export function resetState(graph: Graph, options: StateOptions = {}): Promise<CheckpointReport[]> {
+  return visitRoutes(graph, options, async ({ found }) => {
+    for (const { store, checkpoint } of found) await store.delete(checkpoint.key);
+    return found;
+  });
+}
+
+/** Keeps each position, and accepts the source and the target as they are now. */
+export function keepState(graph: Graph, options: StateOptions = {}): Promise<CheckpointReport[]> {
+  return visitRoutes(graph, options, async (visit) => {
+    const { route, settings, target, found } = visit;
+    const plan = await planOf(visit, settings.shard);
+    const table = await target?.inspectTarget();
+    const now = {
+      identity: plan.identity,
+      target: route.sink.node.target,
+      database: table?.database,
+      generation: table?.generation,
+    };
+    const kept: FoundCheckpoint[] = [];
+    for (const { store, checkpoint } of found) {
+      const { position, hadRows } = stateOf(checkpoint);
+      const state = { ...now, position, hadRows: hadRows && !table?.empty };
+      const change = checkpointChange(checkpoint.key, checkpoint.revision, state);
+      await save(store, change);
+      kept.push({ store, checkpoint: change });
+    }
+    return kept;
+  });
+}
+
+/** Makes the next run read what comes after `value`, in every part of all `shard.count` shards. */
+export async function setState(
+  graph: Graph,
+  value: string,
+  options: StateOptions = {},
+): Promise<CheckpointReport[]> {
+  const routes = chosenRoutes(graph, options);
+  if (new Set(routes.map(({ source }) => source.id)).size > 1) {
+    const message = 'the DAG has several streaming sources: say which one the value is for';
+    throw new RowlineError('config', 'WHICH_SOURCE', message, { option: 'source' });
+  }
+  if (options.shard) refuseUnshardable(routes);
+  return visitRoutes(graph, options, async (visit) => {
+    const { route, key, settings, session, found } = visit;
+    const { source, sink } = route;
+    const { log, signal } = settings;
+    const position = await source.node.positionAfter?.({ log, signal }, value);
+    if (!position) {
+      throw new RowlineError(
+        'config',
+        'CANNOT_SET',
+        `the position of ${quoted(source.id)} cannot be set by hand`,
+      );
+    }
+    const { store, target } = await openStateStorage(sink.node, session, settings, log);
+    const { database, generation } = (await target?.inspectTarget()) ?? {};
+    const stored = await store.list(key);
+    const saved: FoundCheckpoint[] = [];
+    const count = settings.shard?.count;
+    for (let index = 0; index < (count ?? 1); index++) {
+      const plan = await planOf(visit, count === undefined ? undefined : { index, count });
+      const state = {
+        position,
+        identity: plan.identity,
+        target: sink.node.target,
+        database,
+        generation,
+        hadRows: false,
+      };
+      for (const { id: part } of plan.parts) {
+        const replaces = stored.find((checkpoint) => checkpoint.key.part === part)?.revision;
+        const checkpoint = checkpointChange({ ...key, part }, replaces, state);
+        await save(store, checkpoint);
+        saved.push({ store, checkpoint });
+      }
+    }
+    for (const { store: home, checkpoint } of found) {
+      const replaced = saved.some((other) => other.checkpoint.key.part === checkpoint.key.part);
+      if (!replaced) await home.delete(checkpoint.key);
+    }
+    return saved;
+  });
+}
+
+async function planOf({ route, settings, session }: Visit, shard: Shard | undefined): Promise<SourcePlan> {
+  const plan = await planFor([route], settings, {
+    signal: settings.signal,
+    shard,
+    sessionOf: async () => session,
+  });
+  await plan.close();
+  return plan;
+}
+
+function chosenRoutes(graph: Graph, options: StateOptions): Route[] {
+  const routes = allRoutes(graph).filter(
+    ({ source, sink }) =>
+      source.node.resumable &&
+      source.id === (options.source ?? source.id) &&
+      sink.id === (options.sink ?? sink.id),
+  );
+  if (routes.length > 0) return routes;
+  const named = options.source !== undefined || options.sink !== undefined;
+  const message = named
+    ? 'no streaming source reaches a sink under those node ids'
+    : 'the DAG has no streaming source, so it keeps no checkpoints';
+  throw new RowlineError('config', 'NO_STREAMING_SOURCE', message);
+}
+
+async function visitRoutes(
+  graph: Graph,
+  options: StateOptions,
+  task: (visit: Visit) => Promise<readonly FoundCheckpoint[]>,
+): Promise<CheckpointReport[]> {
+  const settings = settingsOf(options);
+  const reports: CheckpointReport[] = [];
+  for (const route of chosenRoutes(graph, options)) {
+    const key = { job: jobName(settings, route.sink.node), source: route.source.id, sink: route.sink.id };
+    const results = await withSession(route.sink, settings, async (session) => {
+      const { target, found } = await findCheckpoints(session, key, settings);
+      return task({ route, key, settings, session, target, found });
+    });
+    reports.push(
+      ...results.map(reportOf).sort((a, b) => a.part.localeCompare(b.part, 'en', { numeric: true })),
+    );
+  }
+  return reports;
+}
+
+function reportOf({ store, checkpoint }: FoundCheckpoint): CheckpointReport {
+  const { job, source, part, sink } = checkpoint.key;
+  const names = { job, source, part, sink, storedIn: store.placeOf(checkpoint.key) };
+  try {
+    const { target, position, identity, savedAt } = stateOf(checkpoint);
+    return { ...names, target, position: position?.label ?? 'the start', identity, savedAt };
+  } catch (error) {
+    if (!isRowlineError(error)) throw error;
+    return { ...names, target: '', position: 'unreadable', identity: {}, savedAt: '' };
+  }
+}
