@@ -34,12 +34,19 @@ export function identityOf(
 export async function runDag(dag: Dag, flags: RunFlags, invocation: Invocation): Promise<ExitCode> {
   const { output } = invocation;
   const { once, metricsPort: port, metricsHost: host } = flags;
-  const { maxParallel, metricTags: tags } = dag.context;
+  const { maxParallel, maxConnections, metricTags: tags } = dag.context;
+  const pool = maxConnections === undefined ? undefined : { maxSize: maxConnections, minIdle: 1 };
   const metrics = port === undefined ? undefined : await serveMetrics({ port, host, tags });
   if (metrics)
     output.say('info', { event: 'metrics', port: metrics.port }, `metrics on port ${metrics.port}`);
   try {
-    const job = startJob(dag.nodes, { ...identityOf(dag, flags, invocation), once, maxParallel, metrics });
+    const job = startJob(dag.nodes, {
+      ...identityOf(dag, flags, invocation),
+      once,
+      maxParallel,
+      pool,
+      metrics,
+    });
     if (!sharesTerminal(dag)) output.follow?.(job);
     return reportSummary(output, await job.result, once);
   } finally {

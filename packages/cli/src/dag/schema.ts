@@ -20,6 +20,11 @@ export const jobContextSchema = z.strictObject({
     .positive()
     .optional()
     .describe('The most batch branches that run at once; 4 unless given.'),
+  maxConnections: z
+    .int()
+    .positive()
+    .optional()
+    .describe('The most connections that write to one database, and the most that poll it; 10 unless given.'),
   otherProperties: z
     .record(z.string(), z.unknown())
     .optional()

@@ -4,7 +4,7 @@ import { warningsOnly } from '@rowline/core';
 import { openDatabase } from '@rowline/sql';
 import { onTestFinished } from 'vitest';
 
-export const context = { log: warningsOnly, signal: new AbortController().signal };
+const context = { log: warningsOnly, signal: new AbortController().signal };
 
 /** A session that is closed when the test ends. */
 export async function connect(options, signal = context.signal) {
