@@ -9,3 +9,6 @@ export type { Lease, Pool } from './session/pool';
 export * from './session/session';
 export type { BuiltStatement, Statements } from './statements/statements';
 export * from './table';
+export * from './tables/list-tables';
+export * from './tables/select-tables';
+export * from './tables/target-names';

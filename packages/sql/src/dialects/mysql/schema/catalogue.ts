@@ -4,6 +4,7 @@ import type { Table, TableName } from '../../../table';
 import type { MysqlConnection } from '../connection/connection';
 import { errorNumber } from '../errors';
 import { quote } from '../syntax';
+import { listTables } from './list-tables';
 import { declaredType, type MysqlColumn } from './types';
 
 const OF_TABLE = 'TABLE_SCHEMA = ? AND TABLE_NAME = ?';
@@ -209,4 +210,4 @@ export async function engineWithoutRollback(
 }
 
 /** AUTO_INCREMENT moves past written values by itself, so there is no identity to advance. */
-export const catalogue: Catalogue<MysqlConnection> = { table };
+export const catalogue: Catalogue<MysqlConnection> = { table, listTables };

@@ -3,6 +3,7 @@ import { qualifiedName, type Table, type TableColumn, type TableName } from '../
 import type { OracleConnection } from '../connection/connect';
 import { isDenied } from '../errors';
 import { quote, syntax } from '../syntax';
+import { listTables } from './list-tables';
 import { findRelation } from './relations';
 import { type NativeType, targetType } from './types';
 
@@ -166,4 +167,4 @@ async function advanceIdentity(connection: OracleConnection, target: Table): Pro
   );
 }
 
-export const catalogue: Catalogue<OracleConnection> = { table, advanceIdentity };
+export const catalogue: Catalogue<OracleConnection> = { table, advanceIdentity, listTables };

@@ -3,6 +3,7 @@ import { qualifiedName, type Table, type TableColumn } from '../../../table';
 import type { PostgresConnection } from '../connection/connection';
 import { quoteText, syntax } from '../syntax';
 import type { Codec } from '../values/codec';
+import { listTables } from './list-tables';
 import { resolveType } from './types';
 
 export interface PostgresColumn extends TableColumn {
@@ -92,6 +93,8 @@ interface TableEntry extends Omit<PostgresTable, 'columns' | 'uniqueKeys' | 'per
 }
 
 export const catalogue: Catalogue<PostgresConnection> = {
+  listTables,
+
   async table(connection, name): Promise<PostgresTable | undefined> {
     const json = (await connection.query(TABLE, [qualifiedName(syntax, name)])).rows[0]?.[0];
     if (!json) return undefined;

@@ -2,6 +2,7 @@ import type { Catalogue } from '../../../dialect';
 import { qualifiedName, type Table, type TableColumn, type TableName } from '../../../table';
 import type { SqlServerConnection } from '../connection/connection';
 import { syntax } from '../syntax';
+import { listTables } from './list-tables';
 import { columnType, type NativeType, spelling } from './types';
 
 export interface SqlServerTable extends Table {
@@ -138,4 +139,4 @@ WHERE s.object_id = OBJECT_ID(@p0) AND ${whole('s.increment')} > 0 AND t.highest
   }
 }
 
-export const catalogue: Catalogue<SqlServerConnection> = { table, advanceIdentity };
+export const catalogue: Catalogue<SqlServerConnection> = { table, advanceIdentity, listTables };
