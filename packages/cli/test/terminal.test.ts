@@ -46,6 +46,9 @@ test.for([
     'jdbc:postgresql://host:5432/db?user=me&password=***&ssl=true',
   ],
   ['jdbc:sqlserver://host;password={a;b};user=me', 'jdbc:sqlserver://host;password=***;user=me'],
+  ['mysql+pymysql://me@server:secret@host/db', 'mysql+pymysql://me@server:***@host/db'],
+  ['jdbc:sqlserver://host;accessToken={a}};b};user=me', 'jdbc:sqlserver://host;accessToken=***;user=me'],
+  ['jdbc:oracle:thin:@host/db?password="a&b"&sdu=1', 'jdbc:oracle:thin:@host/db?password=***&sdu=1'],
   ['jdbc:oracle:thin:me/secret@//host/db', 'jdbc:oracle:thin:me/***@//host/db'],
 ])('the password in %s is hidden', ([url, hidden]) => {
   expect(hideUrlPasswords(url)).toBe(hidden);

@@ -1,3 +1,5 @@
+import dns from 'node:dns';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { jdbcSource } from '@rowline/jdbcsource';
 import {
   canStartServers,
@@ -6,7 +8,7 @@ import {
   startProxy,
   startServer,
 } from '@rowline/testkit/servers';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { connect, startBalancer } from './support/sessions';
 
 const at = (...servers) => servers.map(({ host, port }) => `${host}:${port}`).join();
@@ -27,6 +29,36 @@ function useTwoServers(kind, setup) {
   return servers;
 }
 
+/** Gives `localhost:port`, whose name leads to the first server once, and to the second from then on. */
+async function underOneName([first, second]) {
+  const { port } = await startBalancer([first]);
+  await startBalancer([second], undefined, { host: '127.0.0.2', port });
+  const addresses = ['127.0.0.1'];
+  const lookup = vi.spyOn(dns, 'lookup').mockImplementation((_name, { all }, answer) => {
+    const address = addresses.shift() ?? '127.0.0.2';
+    process.nextTick(answer, null, all ? [{ address, family: 4 }] : address, 4);
+  });
+  onTestFinished(() => lookup.mockRestore());
+  return `localhost:${port}`;
+}
+
+function bothAuthorities(servers) {
+  const path = `${servers[0].folder.outside}/both.crt`;
+  writeFileSync(path, servers.map(({ caFile }) => readFileSync(caFile, 'utf8')).join(''));
+  return path;
+}
+
+async function expectSiblingOnSameServer(jdbcUrl) {
+  const session = await connect({ jdbcUrl, credentials });
+  await session.run(async (connection) => {
+    const sibling = await connection.openSibling();
+    await sibling.close();
+    expect(sibling.serverId).toBe(connection.serverId);
+    const other = await connect({ jdbcUrl, credentials });
+    expect(await other.run(async ({ serverId }) => serverId)).not.toBe(connection.serverId);
+  });
+}
+
 describe.skipIf(!canStartServers())('two PostgreSQL servers', () => {
   const servers = useTwoServers('postgres', ['CREATE ROLE "both" LOGIN PASSWORD \'secret\'']);
   const balanced = () => `jdbc:postgresql://${at(...servers)}/postgres?loadBalanceHosts=true`;
@@ -45,6 +77,11 @@ describe.skipIf(!canStartServers())('two PostgreSQL servers', () => {
     for await (const record of source) records.push(record);
     expect(records).toHaveLength(80);
     expect(new Set(records.map(({ port }) => port)).size).toBe(1);
+  });
+
+  it('are told apart under one name', async () => {
+    const tls = `sslmode=verify-full&sslrootcert=${bothAuthorities(servers)}`;
+    await expectSiblingOnSameServer(`jdbc:postgresql://${await underOneName(servers)}/postgres?${tls}`);
   });
 
   it('notice that one has gone silent, while the other answers', async () => {
@@ -69,6 +106,11 @@ describe.skipIf(!canStartServers())('two MariaDB servers', () => {
   ])('leave a slow query alone with %s', async (_, makeUrl) => {
     const session = await connect({ jdbcUrl: await makeUrl(), credentials, silenceMs });
     expect((await session.query('SELECT SLEEP(1.5)')).rows).toEqual([['0']]);
+  });
+
+  it('are told apart under one name', async () => {
+    const tls = `sslMode=VERIFY_IDENTITY&serverSslCert=${bothAuthorities(servers)}`;
+    await expectSiblingOnSameServer(`jdbc:mysql://${await underOneName(servers)}/?${tls}`);
   });
 
   it('pass over a first host that has innodb_read_only', async () => {

@@ -1,8 +1,8 @@
 import { RowlineError } from '@rowline/core';
 
-const URL_USER_PASSWORD = /(:\/\/[^\s:/@]*:)\S*@/g;
+const URL_USER_PASSWORD = /(:\/\/[^\s:/]*:)\S*@/g;
 const ORACLE_USER_PASSWORD = /(:thin:[^\s/@]+\/)\S*@/gi;
-const PASSWORD_PROPERTY = /((?:password|pwd)=)(?:\{[^}]*\}|[^\s&;])+/gi;
+const PASSWORD_PROPERTY = /((?:password|pwd|token)=)(?:\{(?:[^}]|\}\})*\}|"[^"]*"|[^\s&;])+/gi;
 
 /** For text that repeats what the user typed, where a URL may have been given in the wrong place. */
 export function hideUrlPasswords(text: string): string {

@@ -21,7 +21,11 @@ export async function readAll(session, sql, options = {}) {
 }
 
 /** Passes each new connection to the next server in turn. `edit` may change what a server sends, in place. */
-export async function startBalancer(servers, edit = (_chunk, _isFirst) => {}) {
+export async function startBalancer(
+  servers,
+  edit = (_chunk, _isFirst) => {},
+  at = { host: '127.0.0.1', port: 0 },
+) {
   let turn = 0;
   const sockets = new Set();
   const balancer = createServer((client) => {
@@ -40,10 +44,10 @@ export async function startBalancer(servers, edit = (_chunk, _isFirst) => {}) {
       from.pipe(to);
     }
   });
-  await once(balancer.listen(0, '127.0.0.1'), 'listening');
+  await once(balancer.listen(at), 'listening');
   onTestFinished(() => {
     for (const socket of sockets) socket.destroy();
     balancer.close();
   });
-  return { host: '127.0.0.1', port: balancer.address().port };
+  return { host: at.host, port: balancer.address().port };
 }

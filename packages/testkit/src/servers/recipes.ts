@@ -71,6 +71,8 @@ function mysqlFlags(folder: string, { host, port }: ServerAddress, settings: Set
     '--skip-name-resolve',
     ...flags({
       datadir: `${folder}/data`,
+      // A server that starts deletes the temporary tables in this folder, whoever made them.
+      tmpdir: folder,
       socket: `${folder}/socket`,
       bind_address: host,
       port,
@@ -90,6 +92,7 @@ export const mariadbRecipe: Recipe = {
     const options = [
       '--no-defaults',
       `--datadir=${folder.inside}/data`,
+      `--tmpdir=${folder.inside}`,
       '--skip-test-db',
       '--skip-name-resolve',
     ];
