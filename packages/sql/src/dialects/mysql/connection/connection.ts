@@ -2,12 +2,13 @@ import type { Socket } from 'node:net';
 import { Readable } from 'node:stream';
 import type { Connection as Driver, ResultSetHeader } from 'mysql2';
 import type { Connection, Parameter, QueryResult } from '../../../dialect';
-import { CANCEL_TIMEOUT_MS, requireVersion } from '../../../driver';
+import { CANCEL_TIMEOUT_MS } from '../../../driver';
 import { connectionLost } from '../errors';
 import type { MysqlColumn } from '../schema/types';
 import { hasInstantLiteral, textLiteral } from '../syntax';
 import { bulkHeader } from '../write/bulk';
 import { checkPackets, SAMPLE_QUERY, type Statement, sendCommand, socketOf } from './internals';
+import { describeServer, type Server } from './server';
 import type { HostSettings } from './settings';
 import { SessionZone } from './zone';
 
@@ -29,38 +30,8 @@ const SESSION = `SET NAMES utf8mb4, SESSION autocommit = 1, completion_type = 'N
 const NO_TIME_LIMIT =
   'SET sql_notes = 0 /*!50708 , max_execution_time = 0 */ /*M!100101 , max_statement_time = 0 */';
 
-const SERVER = `SELECT VERSION(), DATABASE(), @@sql_mode, @@max_allowed_packet, @@max_error_count, @@local_infile,
-  @@read_only, @@log_bin AND @@binlog_format = 'STATEMENT', @@time_zone, @@system_time_zone,
-  (SELECT HOST FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID()), @@innodb_read_only, CONNECTION_ID(),
-  CONCAT_WS(' ', @@hostname, @@port, @@server_id, @@datadir /*!80000 , @@server_uuid */)`;
-
-const LOWEST_MYSQL = '8.0.19';
-const LOWEST_MARIADB = '10.5';
-
 /** 10.5 hides triggers from a role without the TRIGGER right, and its bulk command runs them wrongly. */
 const FIRST_MARIADB_FOR_BULK = 101_100;
-
-const isOn = (setting: string | null | undefined): boolean => setting !== '0' && setting !== 'OFF';
-
-export interface Server {
-  readonly isMariadb: boolean;
-  /** 110803 for 11.8.3. */
-  readonly version: number;
-  readonly database: string | undefined;
-  /** This connection's address and port, as the server sees them. */
-  readonly client: string;
-  /** The session's `sql_mode` at its start. */
-  readonly modes: readonly string[];
-  readonly packetBytes: number;
-  /** The most warnings that it keeps for one statement. */
-  readonly keptWarnings: number;
-  readonly loadsData: boolean;
-  readonly readOnly: boolean;
-  /** A proxy made up the session's id in the greeting, and may run each statement in another session. */
-  readonly isProxied: boolean;
-  /** READ COMMITTED, which takes no gap locks, unless the binary log cannot record it. */
-  readonly isolation: string;
-}
 
 type TextRows = (string | null)[][];
 
@@ -98,43 +69,10 @@ export class MysqlConnection implements Connection {
     for (const sql of host.startup) await this.query(sql);
     if (host.timeZone) await this.query('SET time_zone = ?', [host.timeZone]);
     await this.run(SESSION);
-    const [row = []] = (await this.query(SERVER)).rows;
-    const [
-      version,
-      database,
-      modes,
-      packet,
-      warnings,
-      infile,
-      readOnly,
-      logsStatements,
-      zone,
-      systemZone,
-      client,
-      engineReadOnly,
-      sessionId,
-      serverId,
-    ] = row;
-    const isMariadb = /mariadb/i.test(version ?? '');
-    requireVersion(isMariadb ? 'MariaDB' : 'MySQL', version ?? '', isMariadb ? LOWEST_MARIADB : LOWEST_MYSQL);
-    this.serverId = serverId ?? '';
-    const [major = 0, minor = 0, patch = 0] = (version?.match(/\d+/g) ?? []).map(Number);
-    this.server = {
-      isMariadb,
-      version: major * 10_000 + minor * 100 + patch,
-      database: database ?? undefined,
-      client: client ?? '',
-      modes: modes?.split(',') ?? [],
-      packetBytes: Number(packet),
-      keptWarnings: Number(warnings),
-      loadsData: host.allowsLoadData && infile === '1',
-      // An Aurora reader has only the second.
-      readOnly: isOn(readOnly) || isOn(engineReadOnly),
-      isProxied: sessionId !== `${this.driver.threadId}`,
-      isolation: logsStatements === '1' ? 'REPEATABLE READ' : 'READ COMMITTED',
-    };
+    this.server = await describeServer(this, this.driver.threadId, host.allowsLoadData);
+    this.serverId = this.server.id;
     this.takesBulk &&= this.server.version >= FIRST_MARIADB_FOR_BULK;
-    this.zone = new SessionZone(this, zone ?? 'SYSTEM', systemZone ?? '');
+    this.zone = new SessionZone(this, this.server.zone, this.server.systemZone);
     await this.isolate(this.server.isolation);
     const sample = await this.prepare(SAMPLE_QUERY);
     await this.watch<void>((resolve, reject) => checkPackets(sample).then(resolve, reject));
