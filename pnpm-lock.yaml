@@ -230,9 +230,6 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
-      pino:
-        specifier: 'catalog:'
-        version: 10.4.0
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -278,6 +275,9 @@ importers:
       '@rowline/core':
         specifier: workspace:^
         version: link:../core
+      pino:
+        specifier: 'catalog:'
+        version: 10.4.0
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
@@ -415,9 +415,6 @@ importers:
       pg:
         specifier: 'catalog:'
         version: 8.23.1
-      pino:
-        specifier: 'catalog:'
-        version: 10.4.0
       zod:
         specifier: 'catalog:'
         version: 4.7.2

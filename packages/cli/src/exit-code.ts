@@ -1,6 +1,7 @@
 import { isRowlineError } from '@rowline/core';
+import { EXIT } from '@rowline/runner';
 
-export const EXIT = { ok: 0, failed: 1, badUsage: 2, deadLetters: 3 } as const;
+export { EXIT };
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 export interface Outcome {

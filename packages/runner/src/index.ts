@@ -1,5 +1,6 @@
 export type * from './api';
 export { keepState, resetState, setState, showState } from './checkpoints/commands';
+export { EXIT, jsonLogger } from './command';
 export { type DlqConfig, dlqConfigSchema } from './dead-letters/config';
 export { replay } from './dead-letters/replay';
 export { graphProblems } from './graph/problems';

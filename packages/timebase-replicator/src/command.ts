@@ -1,9 +1,7 @@
 import { isRowlineError, messageOf, quoted } from '@rowline/core';
-import { destination, pino, stdTimeFunctions } from 'pino';
+import { EXIT, jsonLogger } from '@rowline/runner';
 import { type Config, configFrom, environmentSchema, type LogLevel } from './config';
 import { replicate } from './replicate';
-
-const EXIT = { ok: 0, failed: 1, usage: 2, deadLetters: 3 } as const;
 
 const USAGE = `Usage: timebase-replicator [--once]
 
@@ -39,7 +37,7 @@ export async function run(
   }
 
   const once = args.includes('--once');
-  const logs = { app: logger(config.logLevels.app), root: logger(config.logLevels.root) };
+  const logs = { app: await logger(config.logLevels.app), root: await logger(config.logLevels.root) };
   try {
     const reports = await replicate(config, { signal, once, logs });
     const failed = reports.filter(({ error }) => error).map(({ stream }) => stream);
@@ -52,23 +50,15 @@ export async function run(
     return reports.some(({ rejected }) => rejected > 0) ? EXIT.deadLetters : EXIT.ok;
   } catch (error) {
     logs.app.fatal({}, messageOf(error));
-    return isRowlineError(error, 'config') ? EXIT.usage : EXIT.failed;
+    return isRowlineError(error, 'config') ? EXIT.badUsage : EXIT.failed;
   }
 }
 
 function refuse(message: string): number {
   process.stderr.write(`${message}\n`);
-  return EXIT.usage;
+  return EXIT.badUsage;
 }
 
-function logger(level: LogLevel) {
-  return pino(
-    {
-      level: level === 'off' ? 'silent' : level,
-      base: undefined,
-      timestamp: stdTimeFunctions.isoTime,
-      formatters: { level: (label) => ({ level: label }) },
-    },
-    destination({ fd: process.stderr.fd, sync: true }),
-  );
+function logger(level: LogLevel): ReturnType<typeof jsonLogger> {
+  return jsonLogger(level === 'off' ? 'silent' : level);
 }

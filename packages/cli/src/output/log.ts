@@ -1,5 +1,5 @@
 import type { Logger } from '@rowline/core';
-import type { RunningJob } from '@rowline/runner';
+import { jsonLogger, type RunningJob } from '@rowline/runner';
 import { terminalOutput } from './terminal';
 import { hideUrlPasswords } from './text';
 
@@ -27,15 +27,6 @@ export async function openOutput({ logLevel, logFormat }: LogFlags): Promise<Out
 }
 
 async function jsonOutput(level: LogLevel): Promise<Output> {
-  const { default: pino } = await import('pino');
-  const log = pino(
-    {
-      level,
-      base: undefined,
-      timestamp: pino.stdTimeFunctions.isoTime,
-      formatters: { level: (label) => ({ level: label }) },
-    },
-    process.stderr,
-  );
+  const log = await jsonLogger(level);
   return { log, say: (severity, fields, message) => log[severity](fields, message) };
 }
