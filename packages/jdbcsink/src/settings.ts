@@ -15,7 +15,11 @@ export interface TableExtension {
   /** A column that every record must fill. One that cannot is always a dead letter, whatever `onRowError` is. */
   readonly requiredColumn: string;
   /** Converts that column's cells. `standard` is the usual conversion from a type. */
-  converter(from: ColumnType, standard: (from: ColumnType) => Converter | undefined): Converter | undefined;
+  converter(
+    from: ColumnType,
+    to: ColumnType,
+    standard: (from: ColumnType) => Converter | undefined,
+  ): Converter | undefined;
   /** Runs before the first write, and may change the table. */
   prepare(session: Session, table: Table, context: NodeContext): Promise<void>;
   check(session: Session, table: Table): Promise<readonly Problem[]>;

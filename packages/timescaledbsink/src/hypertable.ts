@@ -3,6 +3,10 @@ import { isTemporal } from '@rowline/core/internal';
 import { columnNamed } from '@rowline/jdbcsink';
 import { displayName, qualifiedName, type Session, type Table } from '@rowline/sql';
 import type { TimescaleSettings } from './options';
+import { FRACTION_DIGITS } from './time-column';
+
+/** What TimescaleDB gives the chunks of a timestamp column. */
+const CHUNK_SECONDS = 7 * 86_400;
 
 function refusal(code: string, option: string, message: string): RowlineError {
   return new RowlineError('fatal', code, message, { option });
@@ -10,13 +14,23 @@ function refusal(code: string, option: string, message: string): RowlineError {
 
 function checkTimeColumn(table: Table, { timeColumn }: TimescaleSettings): void {
   const { type, nativeType } = columnNamed(table, timeColumn, 'timeColumn');
-  if (isTemporal(type) && type.kind !== 'time') return;
-  const message = `timeColumn ${quoted(timeColumn)} is ${nativeType}, and must be a timestamp or date column`;
+  if (type.kind === 'integer' || (isTemporal(type) && type.kind !== 'time')) return;
+  const message = `timeColumn ${quoted(timeColumn)} is ${nativeType}, and must be a timestamp, date or integer column`;
   throw new RowlineError('config', 'BAD_TIME_COLUMN', message, { option: 'timeColumn' });
 }
 
+/** The argument of `create_hypertable` that an integer time column needs, since it has no default. */
+function chunkInterval(table: Table, { timeColumn, timeUnit }: TimescaleSettings): string {
+  const { type, nativeType } = columnNamed(table, timeColumn, 'timeColumn');
+  if (type.kind !== 'integer') return '';
+  if (timeUnit)
+    return `, chunk_time_interval => ${CHUNK_SECONDS}${'0'.repeat(FRACTION_DIGITS[timeUnit])}::bigint`;
+  const message = `timeColumn ${quoted(timeColumn)} is ${nativeType}; set timeUnit, so that the hypertable gets chunks of seven days`;
+  throw new RowlineError('config', 'NO_TIME_UNIT', message, { option: 'timeUnit' });
+}
+
 /** The schema of TimescaleDB's functions, if it is installed. */
-async function extensionSchema(session: Session): Promise<string | undefined> {
+export async function timescaleSchema(session: Session): Promise<string | undefined> {
   const { rows } = await session.query(
     "SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'timescaledb'",
   );
@@ -31,13 +45,13 @@ async function isHypertable(session: Session, table: Table): Promise<boolean> {
   return rows.length > 0;
 }
 
-/** The schema to call `create_hypertable` in, or `undefined` if there is no need. Throws if the call would fail. */
+/** The statement that makes the hypertable, or `undefined` if there is no need. Throws if it would fail. */
 async function planCreation(
   session: Session,
   table: Table,
   settings: TimescaleSettings,
 ): Promise<string | undefined> {
-  const schema = await extensionSchema(session);
+  const schema = await timescaleSchema(session);
   const name = displayName(table);
   if (schema === undefined) {
     const message =
@@ -71,7 +85,8 @@ async function planCreation(
     const message = `${name} is a plain table that has rows; set migrateData: true to move them into a hypertable`;
     throw refusal('TABLE_NOT_EMPTY', 'migrateData', message);
   }
-  return schema;
+  return `SELECT ${schema}.create_hypertable($1::regclass, $2::name, if_not_exists => TRUE,
+    migrate_data => ${settings.migrateData}${chunkInterval(table, settings)})`;
 }
 
 export async function prepareHypertable(
@@ -81,12 +96,9 @@ export async function prepareHypertable(
   { log }: NodeContext,
 ): Promise<void> {
   checkTimeColumn(table, settings);
-  const schema = settings.createHypertable ? await planCreation(session, table, settings) : undefined;
-  if (schema === undefined) return;
-  await session.query(
-    `SELECT ${schema}.create_hypertable($1::regclass, $2::name, if_not_exists => TRUE, migrate_data => $3::boolean)`,
-    [qualifiedName(session.dialect.syntax, table), settings.timeColumn, `${settings.migrateData}`],
-  );
+  const creation = settings.createHypertable ? await planCreation(session, table, settings) : undefined;
+  if (creation === undefined) return;
+  await session.query(creation, [qualifiedName(session.dialect.syntax, table), settings.timeColumn]);
   log.info({ timeColumn: settings.timeColumn }, `made ${displayName(table)} a hypertable`);
 }
 
@@ -98,7 +110,7 @@ export async function checkHypertable(
   try {
     checkTimeColumn(table, settings);
     if (settings.createHypertable) await planCreation(session, table, settings);
-    else if (!((await extensionSchema(session)) && (await isHypertable(session, table)))) {
+    else if (!((await timescaleSchema(session)) && (await isHypertable(session, table)))) {
       const message = `${displayName(table)} is not a hypertable, and createHypertable is false`;
       return [{ severity: 'warning', message, option: 'createHypertable' }];
     }

@@ -28,7 +28,7 @@ export const timescaleDbSinkOptions = z
       .enum(['SECONDS', 'MILLISECONDS', 'MICROSECONDS', 'NANOSECONDS'])
       .optional()
       .describe(
-        'The unit of a time given as a number since 1970. Unless given it is `MILLISECONDS`, and a number that looks like seconds is refused.',
+        'The unit of a time given as a number since 1970. Unless given it is `MILLISECONDS`, and a number that looks like seconds is refused. For an integer time column, it is the unit that the column counts in.',
       ),
     createHypertable: z
       .boolean()

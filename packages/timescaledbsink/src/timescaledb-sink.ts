@@ -4,9 +4,20 @@ import { type TableSink, tableSink } from '@rowline/jdbcsink';
 import { openDatabase } from '@rowline/sql';
 import { checkHypertable, prepareHypertable } from './hypertable';
 import { type TimescaleDbSinkOptions, timescaleDbSinkOptions } from './options';
-import { timeConverter } from './time-column';
+import { countConverter, timeConverter } from './time-column';
 
-/** A sink for a TimescaleDB hypertable. It connects at its first write. */
+/**
+ * A sink for a TimescaleDB hypertable. It connects at its first write.
+ *
+ * @example
+ * ```ts
+ * import { timescaleDbSink } from '@rowline/timescaledbsink';
+ *
+ * const sink = timescaleDbSink({ jdbcUrl: 'postgres://localhost/shop', tableName: 'readings', timeColumn: 'ts' });
+ * await sink.write([{ ts: new Date(), temperature: 3.5 }]);
+ * await sink.close();
+ * ```
+ */
 export function timescaleDbSink(given: TimescaleDbSinkOptions): TableSink {
   const { onReject, logger, baseDir: _, ...options } = { ...given };
   const settings = parseOptions('timescaledbsink', timescaleDbSinkOptions, options);
@@ -16,7 +27,8 @@ export function timescaleDbSink(given: TimescaleDbSinkOptions): TableSink {
     logger,
     extension: {
       requiredColumn: settings.timeColumn,
-      converter: (from, standard) => timeConverter(from, settings.timeUnit, standard),
+      converter: (from, to, standard) =>
+        (to.kind === 'integer' ? countConverter : timeConverter)(from, settings.timeUnit, standard),
       prepare: (session, table, context) => prepareHypertable(session, table, settings, context),
       check: (session, table) => checkHypertable(session, table, settings),
     },

@@ -159,6 +159,77 @@ describe.skipIf(!hasServer('timescale'))('timescaleDbSink', () => {
     expect(await isHypertable(table)).toBe(false);
   });
 
+  test('a bigint of nanoseconds is written exactly, from numbers and from times', async () => {
+    await db.query('CREATE TABLE nanos (ts bigint NOT NULL, n int)');
+    const given = [
+      1753280531123456789n,
+      new LosslessNumber('-1'),
+      '2025-07-23T16:22:11.000000001+02:00',
+      new Date(5),
+      7,
+    ];
+    const records = given.map((ts, n) => ({ ts, n }));
+    await expect(write('nanos', records)).rejects.toThrow(/is bigint; set timeUnit/);
+    await write('nanos', records, { timeUnit: 'NANOSECONDS' });
+    const errors = [];
+    const onReject = ({ error }) => errors.push(error);
+    await write(
+      'nanos',
+      [{ ts: 2n ** 60n + 1n, n: 5 }, { ts: new Date(0) }, { ts: 1.5 }, { ts: 1753280531123 * 1e6, n: 6 }],
+      {
+        onReject,
+      },
+    );
+    await write('nanos', [{ ts: new Date(1) }, { ts: 'infinity' }], { onReject, timeUnit: 'SECONDS' });
+    expect((await db.rows('SELECT ts FROM nanos ORDER BY n')).flat()).toEqual([
+      ...[
+        '1753280531123456789',
+        '-1',
+        '1753280531000000001',
+        '5000000',
+        '7',
+        '1152921504606846977',
+        '1753280531123000000',
+      ],
+    ]);
+    const causes = [
+      /set timeUnit/,
+      /1\.5/,
+
+      /not a whole number of SECONDS/,
+      /cannot hold infinity/,
+    ];
+    expect(errors).toEqual(causes.map((cause) => expect.stringMatching(cause)));
+    expect(
+      await db.rows(
+        "SELECT integer_interval FROM timescaledb_information.dimensions WHERE hypertable_name = 'nanos'",
+      ),
+    ).toEqual([['604800000000000']]);
+  });
+
+  test.for(['UPSERT', 'INSERT_IGNORE', 'INSERT'])(
+    '%s reaches into 101 compressed segments',
+    async (writeMode, { skip }) => {
+      const [[license]] = await db.rows('SHOW timescaledb.license');
+      skip(license === 'apache', 'this TimescaleDB has no compression');
+      const table = await newTable(', device int, UNIQUE (device, ts)');
+      await db.query(
+        `SELECT create_hypertable('${table}', 'ts');
+       INSERT INTO ${table} SELECT to_timestamp(s * 2), 0, d FROM generate_series(0, 999) s, generate_series(0, 100) d;
+       ALTER TABLE ${table} SET (timescaledb.compress, timescaledb.compress_segmentby = 'device');
+       SELECT compress_chunk(show_chunks('${table}'))`,
+      );
+      const ts = new Date(writeMode === 'UPSERT' ? 500_000 : 501_000);
+      const records = Array.from({ length: 101 }, (_, device) => ({ ts, device, n: 1 }));
+      await write(table, records, {
+        writeMode,
+        upsertKeyColumns: writeMode === 'UPSERT' ? 'device, ts' : undefined,
+      });
+      const rows = writeMode === 'UPSERT' ? '101000' : '101101';
+      expect(await db.rows(`SELECT count(*), sum(n) FROM ${table}`)).toEqual([[rows, '101']]);
+    },
+  );
+
   test('never creates the table', async () => {
     await expect(write('absent', [{ ts: 0 }])).rejects.toThrow(/"absent" does not exist.*create it first/);
   });

@@ -191,7 +191,7 @@ function fieldOf(
   return {
     source,
     column,
-    convert: isRequired ? settings.extension?.converter(from, standard) : standard(from),
+    convert: isRequired ? settings.extension?.converter(from, column.type, standard) : standard(from),
     needsValue: needOf(column, isRequired, target),
     mayBeAbsent: !isRequired && !target.key.includes(column),
     absent: absentIsNull ? null : undefined,

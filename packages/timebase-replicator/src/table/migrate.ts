@@ -1,6 +1,7 @@
 import { quoted, RowlineError } from '@rowline/core';
 import type { Session, Table, TableColumn } from '@rowline/sql';
 import { columnNames, type Leaf, SYMBOL_COLUMN, TIME_COLUMN } from '@rowline/timebase';
+import { timescaleSchema } from '@rowline/timescaledbsink';
 import { JSON_TYPE, sqlType, widen, widened } from './column-types';
 
 export const FIXED_COLUMNS: readonly string[] = ['id', TIME_COLUMN, SYMBOL_COLUMN];
@@ -121,10 +122,7 @@ async function retyping(
 }
 
 async function makeHypertable(session: Session, target: string): Promise<void> {
-  const { rows } = await session.query(
-    "SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'timescaledb'",
-  );
-  const schema = rows[0]?.[0];
+  const schema = await timescaleSchema(session);
   if (!schema) {
     const message = 'the database does not have TimescaleDB; run: CREATE EXTENSION timescaledb';
     throw new RowlineError('config', 'NO_TIMESCALEDB', message);

@@ -12,6 +12,10 @@ import { quoteText, syntax } from '../syntax';
 const ID_ERA = 'extract(epoch FROM pg_stat_get_bgwriter_stat_reset_time())::text';
 // Left at the system's two hours, a machine that vanished would keep its checkpoint locked for that long.
 const NOTICE_DEAD_CLIENT = 'SET LOCAL tcp_keepalives_idle = 30; SET LOCAL tcp_keepalives_interval = 5;';
+// TimescaleDB stops a transaction that decompresses 100,000 rows, which one batch across compressed chunks can.
+const DECOMPRESSION_LIMIT = "'timescaledb.max_tuples_decompressed_per_dml_transaction'";
+const LIFT_DECOMPRESSION_LIMIT = `CASE WHEN current_setting(${DECOMPRESSION_LIMIT}, true) IS NOT NULL
+  THEN set_config(${DECOMPRESSION_LIMIT}, '0', true) END`;
 const ID_IN_THE_FUTURE = '22023';
 
 /** Binary COPY carries no types, so the columns must not change between their check and the COPY. */
@@ -30,7 +34,7 @@ export const transactions: Transactions<PostgresConnection> = {
       `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off; SET LOCAL IntervalStyle = postgres;
        ${liftTimeLimits(connection)} ${NOTICE_DEAD_CLIENT} ${lockOf(table)}
        SELECT concat(txid_current(), ' ', ${ID_ERA}), ${layoutNow(table)},
-         pg_backend_pid()`,
+         pg_backend_pid(), ${LIFT_DECOMPRESSION_LIMIT}`,
     );
     connection.noteBackend(rows[0]?.[2] as string);
     return { id: rows[0]?.[0] as string, layout: rows[0]?.[1] ?? '' };
