@@ -1,3 +1,7 @@
 import { packageBuild } from '../../tsup.base';
 
-export default packageBuild();
+// Split in CommonJS too, so that both entries have the same classes.
+export default packageBuild({
+  entry: { index: 'src/index.ts', design: 'src/design/index.ts' },
+  splitting: true,
+});

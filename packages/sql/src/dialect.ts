@@ -1,4 +1,5 @@
 import type { Catalogue } from './roles/catalogue';
+import type { SchemaRoles } from './roles/ddl';
 import type { Connection, Credentials, Endpoint } from './roles/endpoint';
 import type { Fence, FenceRequest } from './roles/fence';
 import type { Reader } from './roles/reader';
@@ -7,9 +8,12 @@ import type { Transactions } from './roles/transactions';
 import type { TableWriter, WriteTarget } from './roles/writer';
 
 export type * from './roles/catalogue';
+export type * from './roles/ddl';
 export type * from './roles/endpoint';
+export type * from './roles/expressions';
 export type * from './roles/fence';
 export type * from './roles/reader';
+export type * from './roles/schema';
 export type * from './roles/syntax';
 export type * from './roles/transactions';
 export type * from './roles/writer';
@@ -31,6 +35,8 @@ export interface Dialect<C extends Connection = Connection> {
   writer(connection: C, target: WriteTarget): Promise<TableWriter>;
   /** Without one, late commits are covered only by `lookback`. */
   fence?(connection: C, request: FenceRequest): Promise<Fence>;
+  /** Loads what it takes to read and make tables' definitions. Without it, `sync` refuses the database. */
+  schema?(): Promise<SchemaRoles<C>>;
   classify(error: unknown): Fault;
 }
 

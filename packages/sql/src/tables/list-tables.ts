@@ -2,10 +2,7 @@ import { RowlineError } from '@rowline/core';
 import type { TableList } from '../dialect';
 import type { Session } from '../session/session';
 
-/** Where `rowline sync` notes what it has done to a target. */
-export const SYNC_TABLE = 'rowline_sync';
-
-const OWN_TABLES = new Set(['rowline_checkpoints', 'rowline_dead_letters', SYNC_TABLE]);
+const OWN_TABLES = new Set(['rowline_checkpoints', 'rowline_dead_letters']);
 
 /**
  * The tables of a session's database in the order of their names, without Rowline's own. Where a schema is a

@@ -18,5 +18,6 @@ export const dialect: Dialect<PostgresConnection> = {
   transactions,
   writer: async (connection, target) => new PostgresWriter(connection, target),
   fence,
+  schema: async () => (await import('./schema/copy/roles')).schemaRoles,
   classify,
 };

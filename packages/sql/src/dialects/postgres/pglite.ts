@@ -28,6 +28,13 @@ export const dialect: Dialect<PostgresConnection> = {
   // A connection that held a snapshot open would keep every other from its turn.
   reader: { ...postgres.reader, shareSnapshot: undefined },
 
+  schema: async () => ({
+    ...(await import('./schema/copy/roles')).schemaRoles,
+    snapshot: async () => ({
+      caveats: ['PGlite has no shared snapshots, so each table is read as it then stands'],
+    }),
+  }),
+
   // PGlite answers each message at once, so it cannot wait for the data of a COPY.
   writer: async (connection, target) => new PostgresWriter(connection, target, false),
 

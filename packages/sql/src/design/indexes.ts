@@ -1,0 +1,115 @@
+import { quoted } from '@rowline/core';
+import type { CheckSchema, ChosenColumn, IndexPart, IndexSchema, TableSchema } from '../dialect';
+import { displayName, findByName } from '../table';
+import { type Translation, translateCondition, translateValue } from './expressions/translate';
+import { type ItemNames, kindOfIndex } from './item-names';
+import type { DesignContext, Step } from './types';
+
+const KINDS = { primary: 'primary key', unique: 'unique key', index: 'index' } as const;
+
+/** A table or partition, with what its indexes and checks are designed from. */
+export interface IndexedTable {
+  readonly context: DesignContext;
+  readonly names: ItemNames;
+  readonly table: TableSchema;
+  readonly columns: readonly ChosenColumn[];
+  readonly translation: Translation;
+  /** The target's table, if it is there. */
+  readonly existing: TableSchema | undefined;
+}
+
+export function itemLabel(
+  table: { readonly schema: string; readonly name: string },
+  name: string | undefined,
+): string {
+  return name === undefined ? `of ${displayName(table)}` : `${quoted(name, 200)} of ${displayName(table)}`;
+}
+
+/** The index in the target's terms. `undefined` if the target has it, or cannot have it. */
+export function targetIndex(subject: IndexedTable, index: IndexSchema): IndexSchema | undefined {
+  const { context, names, table, existing } = subject;
+  const translated = context.kinship === 'product' ? ownIndex(subject, index) : portableIndex(subject, index);
+  if (!translated) return undefined;
+  if (index.role === 'primary' && existing?.indexes.some(({ role }) => role === 'primary')) return undefined;
+  if (index.name === undefined) return translated;
+  const { name, exists } = names.claim(context.place(table), kindOfIndex(index), index.name);
+  return exists ? undefined : { ...translated, name };
+}
+
+export function indexStep(subject: IndexedTable, index: IndexSchema): Step[] {
+  const { context, table, columns } = subject;
+  const name = context.place(table);
+  const statement = context.ddl.addIndex(name, index, columns);
+  if (statement)
+    return [{ label: `${KINDS[index.role]} ${itemLabel(name, index.name)}`, statements: [statement] }];
+  leaveOut(subject, index, `the target has no such ${index.method ? `${index.method} ` : ''}index`);
+  return [];
+}
+
+function ownIndex(subject: IndexedTable, index: IndexSchema): IndexSchema | undefined {
+  const needs = index.definition?.needs;
+  return subject.context.provide(needs) ? index : leaveOut(subject, index, subject.context.lacking(needs));
+}
+
+function portableIndex(subject: IndexedTable, index: IndexSchema): IndexSchema | undefined {
+  const { context, translation, columns } = subject;
+  if (index.method && context.kinship === 'none') {
+    return leaveOut(subject, index, `the target has no such ${index.method} index`);
+  }
+  const sources = columns.map(({ source, name }) => ({ name: source.name, target: name }));
+  const parts: IndexPart[] = [];
+  for (const part of index.parts) {
+    const column = part.column && findByName(sources, part.column, true)?.target;
+    const expression = part.expression && translateValue(part.expression, undefined, translation);
+    if (!column && !expression)
+      return leaveOut(subject, index, `${part.expression} has no sure equal in the target`);
+    parts.push({ ...part, column, expression });
+  }
+  const where = index.where && translateCondition(index.where, translation);
+  if (index.where && !where)
+    return leaveOut(subject, index, `WHERE ${index.where} has no sure equal in the target`);
+  return { name: index.name, role: index.role, method: index.method, parts, where };
+}
+
+function leaveOut({ context, table }: IndexedTable, { role, name }: IndexSchema, reason: string): undefined {
+  context.leaveOut({ kind: KINDS[role], name: itemLabel(table, name), reason });
+  return undefined;
+}
+
+export function checkSteps(subject: IndexedTable): Step[] {
+  const { context, table, translation, columns } = subject;
+  const own = table.checks.flatMap((check) => checkStep(subject, check, translation));
+  if (context.kinship === 'product') return own;
+  const ofDomains = columns.flatMap(({ source }) =>
+    (source.domain?.checks ?? []).flatMap((sql) => {
+      const check = { name: `${table.name}_${source.name}_check`, condition: { sql } };
+      // The only name in a domain's check is VALUE.
+      return checkStep(subject, check, { ...translation, column: () => translation.column(source.name) });
+    }),
+  );
+  return [...own, ...ofDomains];
+}
+
+function checkStep({ context, names, table }: IndexedTable, check: CheckSchema, how: Translation): Step[] {
+  const omit = (reason: string): Step[] => {
+    context.leaveOut({ kind: 'check', name: itemLabel(table, check.name), reason });
+    return [];
+  };
+  const { sql, needs } = check.condition;
+  const isOwn = context.kinship === 'product';
+  if (isOwn && !context.provide(needs)) return omit(context.lacking(needs));
+  const condition = isOwn ? sql : translateCondition(sql, how);
+  if (condition === undefined) return omit(`${sql} has no sure equal in the target`);
+  const place = context.place(table);
+  const { name, exists } = names.claim(place, 'check', check.name);
+  if (exists) return [];
+  const attributes = isOwn ? check.attributes : undefined;
+  const statement = context.ddl.addCheck(place, {
+    ...check,
+    name,
+    condition: { sql: condition },
+    attributes,
+  });
+  if (!statement) return omit("the source's rows were never checked against it");
+  return [{ label: `check ${itemLabel(place, name)}`, statements: [statement] }];
+}
