@@ -68,7 +68,7 @@ describe.skipIf(!hasServer('timescale') || !hasServer('mariadb'))('installed wit
   afterAll(() => Promise.all([pg?.drop(), maria?.drop()]));
 
   const connection = ({ jdbcUrl, credentials }: TestDatabase) => ({ jdbcUrl, credentials });
-  const SHARED = ['@rowline/core', '@rowline/sql', 'lossless-json', 'zod'];
+  const SHARED = ['@rowline/core', '@rowline/sql', 'kysely', 'lossless-json', 'zod'];
 
   /** Type-checks the project's job as ESM and as CommonJS, and compiles it to `job.mjs` and `job.cjs`. */
   async function compileJob(project: string) {
