@@ -60,7 +60,8 @@ export function createProgram(): Command {
   const replay = program
     .command('replay')
     .description('send dead letters to their sink again')
-    .argument(...DAG_FILE);
+    .argument(...DAG_FILE)
+    .option('--overwrite', 'also send letters whose rows may have changed since');
   withLogFlags(withIdentityFlags(replay)).action((file, flags) =>
     perform(flags, async (invocation) => replayDag(await loadDag(file), flags, invocation)),
   );

@@ -33,6 +33,7 @@ export function tableSink(settings: SinkSettings): TableSink {
     onRepeat: ON_REPEAT[writeMode],
     keyColumns: writeMode === 'INSERT' ? undefined : settings.upsertKeyColumns,
     atLeastOnce: settings.delivery === 'AT_LEAST_ONCE',
+    insertOnly: () => tableSink({ ...settings, writeMode: 'INSERT' }),
     open: (context) => SqlSinkSession.open(settings, context),
     check: (context, input) => checkSink(settings, context, input),
   };

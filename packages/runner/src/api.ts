@@ -176,11 +176,20 @@ export interface CheckpointReport {
   readonly savedAt: string;
 }
 
+export interface ReplayOptions extends JobIdentity {
+  /** Also send the letters of which it is not known whether their rows have changed since. */
+  readonly overwrite?: boolean;
+}
+
 export interface ReplayReport {
   readonly sink: string;
   /** Letters that reached the sink, and are gone from the store. */
   readonly replayed: number;
   /** Letters that still fail, or never parsed, and stay. */
   readonly kept: number;
+  /** Letters that were dropped, because a later version of their row has come. Absent if there were none. */
+  readonly superseded?: number;
+  /** Those of `kept` that only `overwrite` lets change a row, as it may be newer. Absent if there were none. */
+  readonly held?: number;
   readonly error?: Error;
 }

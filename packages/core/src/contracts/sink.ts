@@ -1,5 +1,5 @@
 import type { Column } from '../column';
-import type { Batch, Operation, Reject } from './batch';
+import type { Batch, Operation, Reject, RowChange } from './batch';
 import type { NodeContext, Problem } from './context';
 import type { StateRequest, StateStore, StateWriter } from './state';
 
@@ -25,6 +25,8 @@ export interface Sink {
   readonly atLeastOnce: boolean;
   /** One session must serve every source and part, a transaction at a time, as for standard output. */
   readonly singleSession?: boolean;
+  /** The same sink, but refusing a row whose key exists. A replay sends it what might be out of date. */
+  insertOnly?(): Sink;
   /** Connects and checks the target. */
   open(context: NodeContext): Promise<SinkSession>;
   /** Connects, changes nothing, and reports all that would go wrong with rows of these columns. */
@@ -46,6 +48,11 @@ export interface SinkSession {
    * that the result adds to the batch's own. Never throws.
    */
   prepare?(batch: Batch): number;
+  /**
+   * For each row of a change that has been applied, a text that is the same for all versions of that row, if it
+   * has a key. By it the runner knows which dead letters a later change has made out of date.
+   */
+  rowKeys?(change: RowChange): readonly (string | undefined)[];
   begin(options?: TransactionOptions): Promise<SinkTransaction>;
   /**
    * The state that it keeps inside the target, if it has transactions. Fails with the code

@@ -19,6 +19,8 @@ export interface StateWriter {
   addDeadLetters(letters: readonly DeadLetter[]): Promise<void>;
   /** Fails with an error of kind `conflict` if one of them is gone. */
   deleteDeadLetters(ids: readonly string[]): Promise<void>;
+  /** Adds `suffix` to the id of each that is still there. Needed by a session that has `rowKeys`. */
+  markDeadLetters?(ids: readonly string[], suffix: string): Promise<void>;
 }
 
 export interface CheckpointKey {
@@ -50,6 +52,8 @@ export interface DeadLetter extends Reject {
   readonly sink: string;
   /** ISO 8601, in UTC. */
   readonly time: string;
+  /** From the sink's `rowKeys`. The job watches for later versions of a row only if its letter has one. */
+  readonly key?: string;
 }
 
 export interface StateRequest {

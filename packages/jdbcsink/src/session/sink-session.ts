@@ -3,6 +3,7 @@ import {
   messageOf,
   type NodeContext,
   quoted,
+  type RowChange,
   rowChanges,
   type SinkSession,
   type SinkTransaction,
@@ -15,6 +16,7 @@ import {
 import { openDatabase, type Pool, qualifiedName, type Session } from '@rowline/sql';
 import { type SinkSettings, tableSettings } from '../settings';
 import type { StateTables } from '../state/state-tables';
+import { rowKeys } from '../table/keys';
 import { hasRows, type PlacedChange } from '../table/placed-change';
 import { tableNameOf, writeTargetOf } from '../table/target';
 import type { TargetTable } from '../table/target-table';
@@ -74,6 +76,11 @@ export class SqlSinkSession implements SinkSession, TransactionHost {
       // `apply` meets the same error, and can report it.
     }
     return bytes;
+  }
+
+  rowKeys({ table: ref, rows }: RowChange): readonly (string | undefined)[] {
+    const table = this.#latest?.knownTable(ref);
+    return table?.definition ? rowKeys(table.definition, table.settings, rows) : [];
   }
 
   async begin({ isolateRows = false }: TransactionOptions = {}): Promise<SinkTransaction> {

@@ -68,6 +68,7 @@ export class SqlSinkTransaction implements SinkTransaction {
     },
     addDeadLetters: (letters) => this.#changeState((state) => state.addDeadLetters(letters)),
     deleteDeadLetters: (ids) => this.#changeState((state) => state.deleteDeadLetters(ids)),
+    markDeadLetters: (ids, suffix) => this.#changeState((state) => state.markDeadLetters(ids, suffix)),
   };
 
   async apply(batches: readonly Batch[]): Promise<Applied> {

@@ -263,6 +263,24 @@ export class StateTables {
     }
   }
 
+  /** Copies and deletes, as the role need not have the right to update. */
+  async markDeadLetters(ids: readonly string[], suffix: string): Promise<void> {
+    const { kysely, table, column } = await this.#names(DEAD_LETTERS);
+    const statements = await this.#session.database.statements();
+    const names = DEAD_LETTERS.columns.map(({ name }) => column(name));
+    const id = column('id');
+    const markedId = statements.sql`CONCAT(${statements.sql.ref(id)}, ${statements.literal(suffix, SHORT)})`;
+    for (let start = 0; start < ids.length; start += PAGE_ROWS) {
+      const page = ids.slice(start, start + PAGE_ROWS);
+      const marked = kysely
+        .selectFrom(table)
+        .select(names.map((name) => (name === id ? markedId.as(id) : name)))
+        .where(id, 'in', page);
+      await this.#session.execute(kysely.insertInto(table).columns(names).expression(marked));
+      await this.#session.execute(kysely.deleteFrom(table).where(id, 'in', page));
+    }
+  }
+
   async #find(wanted: StateTable): Promise<Table | undefined> {
     const table =
       this.#found.get(wanted) ?? (await this.#session.table({ schema: this.#schema, name: wanted.name }));

@@ -2,6 +2,7 @@ import { type Condition, converter, type Row } from '@rowline/core';
 import type { Session, Statements, Table, TableColumn, TableWriter, WriteTarget } from '@rowline/sql';
 import type { TableSettings } from '../settings';
 import { TableEncoder } from './encoder';
+import { keyOnly } from './keys';
 import { columnNamed } from './target';
 
 /** Oracle takes 1,000 items in a list, and SQLite 1,000 levels of OR. */
@@ -13,11 +14,10 @@ const KEYS_IN_STATEMENT = 250;
  */
 export async function deleteEncoder(
   session: Session,
-  { table, key: givenKey }: WriteTarget,
-  settings: TableSettings,
+  { table, key }: WriteTarget,
+  given: TableSettings,
 ): Promise<TableEncoder> {
   const statements = await session.database.statements();
-  const key = givenKey.map((column) => ({ ...column, generated: false }));
   const writer: TableWriter<readonly Row[]> = {
     encode: (_columns, rows) => rows,
     async write(columns, chunks) {
@@ -29,12 +29,8 @@ export async function deleteEncoder(
       return 0;
     },
   };
-  const target: WriteTarget = { table: { ...table, columns: key }, mode: 'UPSERT', key, keepIdentity: true };
-  return new TableEncoder(session, target, writer, {
-    ...settings,
-    ignoreUnknownFields: true,
-    addColumns: false,
-  });
+  const { target, settings } = keyOnly(table, key, given);
+  return new TableEncoder(session, target, writer, settings);
 }
 
 function deleteKeys(

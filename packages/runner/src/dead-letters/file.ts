@@ -38,6 +38,19 @@ async function append(path: string, text: string): Promise<number> {
   }
 }
 
+/** Every line of the file, and of the files that a replay has made of it. It changes nothing. */
+export async function* readLines(path: string): AsyncGenerator<readonly string[]> {
+  const names = (await unlessMissing(readdir(dirname(path)))) ?? [];
+  const claimed = names.filter((name) => name.startsWith(`${basename(path)}.replaying-`));
+  for (const name of [...claimed, basename(path)]) {
+    const pages = pagesOf(join(dirname(path), name), 0);
+    // A file can be missing only at its first page.
+    const first = await unlessMissing(pages.next());
+    if (first?.value) yield first.value;
+    yield* pages;
+  }
+}
+
 /** Takes a page of lines, and gives those to keep. */
 type Sift = (lines: readonly string[]) => Promise<readonly string[]>;
 

@@ -60,7 +60,7 @@ export class PartitionWriter implements PartProgress {
     this.#plan = plan;
     this.#part = part;
     this.#settings = settings;
-    this.#deadLetters = new DeadLetterWriter(run, settings.deadLetterFile);
+    this.#deadLetters = new DeadLetterWriter(run, settings);
     const onChange = (retrying: boolean): void => {
       if (retrying) run.retries++;
       run.refresh();
@@ -98,9 +98,12 @@ export class PartitionWriter implements PartProgress {
     const find = () => findCheckpoints(session, this.run.key, this.#settings);
     if (resumable && (!bounded || (await this.#retry.run(find)).found.length > 0)) {
       await this.#openCheckpoint(session);
-    } else if (this.#settings.deadLetterStore === 'table') {
+    } else {
       const request = { checkpoints: false, deadLetters: true, create: true };
-      if (await this.#retry.run(async () => session.state?.(request))) this.#deadLetters.useTable();
+      const inTable = this.#settings.deadLetterStore === 'table';
+      await this.#retry.run(async () =>
+        this.#deadLetters.open(session, inTable ? await session.state?.(request) : undefined),
+      );
     }
   }
 
@@ -138,6 +141,8 @@ export class PartitionWriter implements PartProgress {
       stored = await checkpointer.storedRevision();
     } while (stored !== seen);
     await checkpointer.load();
+    // The other copy may have stored letters meanwhile.
+    await this.#retry.run(() => this.#deadLetters.open(this.#session as SinkSession));
     const position = checkpointer.position?.label;
     this.run.position = position;
     this.log.info({ position }, 'the checkpoint has stopped moving, so this copy resumes from it');
@@ -173,7 +178,8 @@ export class PartitionWriter implements PartProgress {
         ? 'no checkpoint yet, so reading from the start'
         : 'resuming from the checkpoint',
     );
-    if (storage.deadLettersInTable) this.#deadLetters.useTable();
+    const letterTable = storage.deadLettersInTable ? storage.target : undefined;
+    await this.#retry.run(() => this.#deadLetters.open(session, letterTable));
     this.#checkpointer = checkpointer;
   }
 

@@ -1,0 +1,35 @@
+import { cellText, type RowSet } from '@rowline/core';
+import type { Table, TableColumn, WriteTarget } from '@rowline/sql';
+import type { TableSettings } from '../settings';
+import { ColumnMapping } from './mapping';
+import { columnNamed } from './target';
+
+/** The table as if it had only its key, and the settings under which a row's other fields are then left out. */
+export function keyOnly(
+  table: Table,
+  columns: readonly TableColumn[],
+  settings: TableSettings,
+): { readonly target: WriteTarget; readonly settings: TableSettings } {
+  const key = columns.map((column) => ({ ...column, generated: false }));
+  return {
+    target: { table: { ...table, columns: key }, mode: 'UPSERT', key, keepIdentity: true },
+    settings: { ...settings, ignoreUnknownFields: true, addColumns: false },
+  };
+}
+
+/** For each row that has one, its table and key as text. Dead letters store these, so the form must stay. */
+export function rowKeys(table: Table, given: TableSettings, data: RowSet): (string | undefined)[] {
+  const names = given.upsertKeyColumns ?? table.uniqueKeys[0];
+  if (!names) return [];
+  const key = names.toSorted().map((name) => columnNamed(table, name, 'upsertKeyColumns'));
+  const { target, settings } = keyOnly(table, key, given);
+  const mapping = new ColumnMapping(data.columns, target, settings);
+  const places = target.key.map((column) => mapping.columns.indexOf(column));
+  const { rows, origins } = mapping.convert(data.rows());
+  const keys = new Array<string | undefined>(data.length);
+  for (const [index, row] of rows.entries()) {
+    const cells = key.map(({ type }, at) => cellText(row[places[at] as number], type));
+    keys[origins[index] as number] = JSON.stringify([table.schema, table.name, ...cells]);
+  }
+  return keys;
+}
