@@ -7,7 +7,7 @@ import { connect } from './support/sessions';
 
 const context = { log: warningsOnly, signal: new AbortController().signal };
 
-describe.for(['postgres'] as const)('the schema roles of %s', (kind) => {
+describe.for(['postgres', 'mariadb', 'mysql'] as const)('the schema roles of %s', (kind) => {
   async function shop() {
     const db = await createTestDatabase(kind);
     onTestFinished(() => db.drop());

@@ -189,6 +189,16 @@ export abstract class StandardDdl {
     return { definition: clauses(start, ...wanted.filter(has)), lacks };
   }
 
+  /** A query that gives a row if any row of the table has no parent. */
+  protected orphanQuery(table: TableName, { columns, parent, parentColumns }: ForeignKeySchema): string {
+    const { quote } = this.syntax;
+    const given = columns.map((column) => `c.${quote(column)} IS NOT NULL`);
+    const equal = columns.map((column, at) => `p.${quote(parentColumns[at] as string)} = c.${quote(column)}`);
+    const noParent = `NOT EXISTS (SELECT 1 FROM ${this.name(parent)} p WHERE ${equal.join(' AND ')})`;
+    const orphans = `SELECT 1 AS found FROM ${this.name(table)} c WHERE ${[...given, noParent].join(' AND ')}`;
+    return this.syntax.limit(`${orphans} ORDER BY 1`, 1);
+  }
+
   private constraintName(name: string | undefined): string | undefined {
     return name && `CONSTRAINT ${this.syntax.quote(name)}`;
   }

@@ -19,5 +19,6 @@ export const dialect: Dialect<MysqlConnection> = {
   transactions,
   writer,
   fence,
+  schema: async () => (await import('./schema/copy/roles')).schemaRoles,
   classify,
 };

@@ -16,6 +16,9 @@ const MOST_WAITING = 2;
 /** How long the rows of a slow query wait for a full row set. */
 const TRICKLE_MS = 500;
 
+/** In a snapshot's transaction. Going back to it frees the tables that were read, for the application's DDL. */
+export const SNAPSHOT_SAVEPOINT = 'rowline_snapshot';
+
 interface Prepared {
   readonly statement: Statement;
   /** From the statement's rows to those of the user's query. */
@@ -50,7 +53,7 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
   const layoutOf = (fields: readonly Field[]): string => fields.map(isInstant).join();
 
   // A read may be run again, and its rows may never be written, so it must change nothing.
-  await connection.query('START TRANSACTION READ ONLY');
+  if (!options.snapshot) await connection.query('START TRANSACTION READ ONLY');
   const builder = new RowSetBuilder(options.batchRows);
   let wake = (): void => {};
   let failure: unknown;
@@ -104,7 +107,7 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
   }
   driver.resume();
   statement.close();
-  await connection.query('COMMIT');
+  await connection.query(options.snapshot ? `ROLLBACK TO ${SNAPSHOT_SAVEPOINT}` : 'COMMIT');
 }
 
 export const reader: Reader<MysqlConnection> = { describe, read };

@@ -1,0 +1,197 @@
+import { clauses } from '../../../../design/standard-ddl';
+import type {
+  DatabaseSchema,
+  ExpressionStyle,
+  NamedSequence,
+  QualifiedName,
+  SchemaItem,
+  TableFeature,
+  TableSchema,
+} from '../../../../dialect';
+import { displayName, qualifiedName } from '../../../../table';
+import type { MysqlConnection } from '../../connection/connection';
+import { errorNumber } from '../../errors';
+import { syntax } from '../../syntax';
+import { byTable, selectEntries } from './catalogue-query';
+import { type ColumnEntry, columnFields, columnSchema, jsonCheck } from './columns';
+import { parseDefinition, type TableDefinition } from './definition';
+import { withDefinitionSettings } from './settings';
+import { readTriggers } from './triggers';
+
+interface TableEntry {
+  readonly name: string;
+  readonly kind: string;
+  readonly engine?: string;
+  readonly comment?: string;
+}
+
+export const FAMILY = 'MySQL';
+const TABLE_ACCESS_DENIED = 1142;
+const KEPT_OPTIONS = /DEFAULT CHARSET=\w+(?: COLLATE=\w+)?|ROW_FORMAT=COMPRESSED|KEY_BLOCK_SIZE=\d+/g;
+
+const EXPRESSIONS: ExpressionStyle = {
+  lexicon: syntax.lexicon,
+  functions: {
+    current_timestamp: 'now',
+    now: 'now',
+    utc_timestamp: 'utcNow',
+    curdate: 'today',
+    uuid: 'uuid',
+    uuid_v4: 'uuid',
+    abs: 'abs',
+    coalesce: 'coalesce',
+    ifnull: 'coalesce',
+    concat: 'concat',
+    char_length: 'length',
+    lower: 'lower',
+    lcase: 'lower',
+    upper: 'upper',
+    ucase: 'upper',
+    trim: 'trim',
+  },
+};
+
+const OTHERS = `(SELECT 'view' AS kind, TABLE_NAME AS name FROM information_schema.VIEWS WHERE TABLE_SCHEMA = ?
+  UNION ALL SELECT LOWER(ROUTINE_TYPE), ROUTINE_NAME FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = ?
+  UNION ALL SELECT 'event', EVENT_NAME FROM information_schema.EVENTS WHERE EVENT_SCHEMA = ?) o`;
+
+export function productOf({ server }: MysqlConnection): string {
+  return server.isMariadb ? 'MariaDB' : 'MySQL';
+}
+
+export function readSchema(
+  connection: MysqlConnection,
+  wanted: readonly QualifiedName[],
+): Promise<DatabaseSchema> {
+  return withDefinitionSettings(connection, async () => {
+    const { id, readOnly, database } = connection.server;
+    const tables: TableSchema[] = [];
+    const sequences: NamedSequence[] = [];
+    const others: SchemaItem[] = [];
+    const schemas = wanted.length > 0 ? wanted.map(({ schema }) => schema) : [database ?? ''];
+    for (const schema of new Set(schemas)) {
+      const entries = await selectEntries<TableEntry>(
+        connection,
+        { name: 'TABLE_NAME', kind: 'TABLE_TYPE', engine: 'ENGINE', comment: 'TABLE_COMMENT' },
+        'information_schema.TABLES WHERE TABLE_SCHEMA = ? ORDER BY TABLE_NAME',
+        [schema],
+      );
+      for (const { name } of entries.filter(({ kind }) => kind === 'SEQUENCE')) {
+        sequences.push(await readSequence(connection, { schema, name }));
+      }
+      const names = new Set(wanted.filter((table) => table.schema === schema).map(({ name }) => name));
+      const own = entries.filter(({ name }) => names.has(name));
+      if (own.length > 0) tables.push(...(await readTables(connection, schema, own, sequences)));
+      const fields = { kind: 'kind', name: 'name' };
+      others.push(...(await selectEntries<SchemaItem>(connection, fields, OTHERS, [schema, schema, schema])));
+    }
+    return {
+      product: productOf(connection),
+      family: FAMILY,
+      identity: { id, lineage: id, isStandby: readOnly },
+      expressions: EXPRESSIONS,
+      tables,
+      sequences,
+      objects: [],
+      others,
+    };
+  });
+}
+
+async function readTables(
+  connection: MysqlConnection,
+  schema: string,
+  entries: readonly TableEntry[],
+  sequences: readonly NamedSequence[],
+): Promise<TableSchema[]> {
+  const only = entries.length === 1 ? entries.map(({ name }) => name) : [];
+  const columnEntries = byTable(
+    await selectEntries<ColumnEntry>(
+      connection,
+      columnFields(connection.server.isMariadb),
+      `information_schema.COLUMNS WHERE TABLE_SCHEMA = ? ${only.length ? 'AND TABLE_NAME = ?' : ''} ORDER BY ORDINAL_POSITION`,
+      [schema, ...only],
+    ),
+  );
+  const triggers = byTable(await readTriggers(connection, schema, new Set(entries.map(({ name }) => name))));
+  const tables: TableSchema[] = [];
+  for (const entry of entries) {
+    const table = { schema, name: entry.name };
+    const shown = await rowIfAllowed(connection, `SHOW CREATE TABLE ${qualifiedName(syntax, table)}`);
+    const definition = parseDefinition(shown?.[1] ?? '', schema);
+    const ofColumns = [...definition.columns].flatMap(([name, { check }]) =>
+      check ? [{ name, condition: { sql: check } }] : [],
+    );
+    const checks = [...ofColumns, ...definition.checks];
+    const next = BigInt(/AUTO_INCREMENT=(\d+)/.exec(definition.options)?.[1] ?? 1);
+    const conditions = checks.map(({ condition }) => condition.sql);
+    const around = { connection, table, sequences, conditions, autoIncrement: { next, increment: 1n } };
+    const columns = [];
+    for (const column of columnEntries.get(entry.name) ?? []) {
+      columns.push(await columnSchema(column, definition.columns.get(column.name) ?? {}, around));
+    }
+    const jsonChecks = columns.filter(({ type }) => type.kind === 'json').map(({ name }) => jsonCheck(name));
+    tables.push({
+      ...table,
+      columns,
+      indexes: definition.indexes,
+      checks: checks.filter(({ condition }) => !jsonChecks.includes(condition.sql)),
+      foreignKeys: definition.foreignKeys,
+      guards: triggers.get(entry.name) ?? [],
+      comment: entry.comment || undefined,
+      options: { sql: optionsOf(definition) },
+      features: featuresOf(table, entry, definition),
+      unreadable:
+        shown && columns.length >= definition.columns.size ? undefined : 'the role lacks SELECT on it',
+    });
+  }
+  return tables;
+}
+
+/** The engine is never kept: a copy is stored by InnoDB, which can roll a failed batch back. */
+function optionsOf({ options, partitions }: TableDefinition): string {
+  return clauses(...(options.match(KEPT_OPTIONS) ?? []), partitions?.replace(/ ENGINE = \w+/g, ''));
+}
+
+function featuresOf(
+  table: QualifiedName,
+  { kind, engine }: TableEntry,
+  { partitions }: TableDefinition,
+): TableFeature[] {
+  const name = `of ${displayName(table)}`;
+  return [
+    ...(partitions ? [{ kind: 'partitioning', name, create: () => [] }] : []),
+    ...(kind === 'SYSTEM VERSIONED' ? [{ kind: 'history', name }] : []),
+    ...(engine === 'InnoDB' ? [] : [{ kind: 'storage engine', name: `${engine} ${name}` }]),
+  ];
+}
+
+/** The values in its cache cannot be seen, so the next is taken to be the first after them. */
+async function readSequence(connection: MysqlConnection, sequence: QualifiedName): Promise<NamedSequence> {
+  const row = await rowIfAllowed(
+    connection,
+    `SELECT next_not_cached_value, increment, CONCAT('START WITH ', start_value, ' INCREMENT BY ', increment,
+       ' MINVALUE ', minimum_value, ' MAXVALUE ', maximum_value, ' CACHE ', cache_size, IF(cycle_option, ' CYCLE', ''))
+     FROM ${qualifiedName(syntax, sequence)}`,
+  );
+  const [next, increment, options] = row ?? [];
+  return {
+    ...sequence,
+    id: displayName(sequence),
+    next: next ? BigInt(next) : undefined,
+    increment: BigInt(increment ?? 1) || 1n,
+    options: options ?? undefined,
+  };
+}
+
+async function rowIfAllowed(
+  connection: MysqlConnection,
+  sql: string,
+): Promise<readonly (string | null)[] | undefined> {
+  try {
+    return (await connection.query(sql)).rows[0];
+  } catch (error) {
+    if (errorNumber(error) === TABLE_ACCESS_DENIED) return undefined;
+    throw error;
+  }
+}
