@@ -5,6 +5,8 @@ export default packageBuild({
     main: 'src/main.ts',
     'resume-worker': 'src/examples/resume-worker.ts',
     sqlite: 'src/sqlite/index.ts',
+    'git-log': 'src/connectors/git-log.ts',
+    webhook: 'src/connectors/webhook.ts',
   },
   format: ['esm'],
   dts: false,

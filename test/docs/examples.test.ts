@@ -8,7 +8,7 @@ import ts from 'typescript';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { loadDag } from '../../packages/cli/src/dag/load';
-import { type Block, blocksOf, PAGES, REPOSITORY } from './pages';
+import { type Block, blocksOf, commentExamples, PAGES, REPOSITORY } from './pages';
 import { needsOtherServer, withSampleDatabases } from './sample-databases';
 
 const blocks = PAGES.flatMap(blocksOf);
@@ -24,12 +24,18 @@ const runnable = (list: Block[]) =>
 const variablesOf = ({ code }: Block) =>
   Object.fromEntries([...code.matchAll(/\$\{(\w+)\}/g)].map(([, name]) => [name, 'example']));
 
+/** The libraries that examples import, each with a package that has it installed. */
+const LIBRARIES = { kysely: 'sql', mysql2: 'testkit', pg: 'testkit', zod: 'core' };
+
 /** A folder with the built packages installed. */
 function project(block: Block, files: Record<string, string>): string {
   const folder = mkdtempSync(join(tmpdir(), 'rowline-docs-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   mkdirSync(join(folder, 'node_modules'));
   symlinkSync(join(REPOSITORY, 'packages'), join(folder, 'node_modules/@rowline'));
+  for (const [name, user] of Object.entries(LIBRARIES)) {
+    symlinkSync(join(REPOSITORY, 'packages', user, 'node_modules', name), join(folder, 'node_modules', name));
+  }
   symlinkSync(join(REPOSITORY, 'apps'), join(folder, 'apps'));
   for (const [name, text] of Object.entries({ ...block.files, ...files }))
     writeFileSync(join(folder, name), text);
@@ -48,13 +54,16 @@ async function expectToRun(block: Block, files: Record<string, string>, args: st
   expect((await running).stdout).toContain(block.prints ?? '');
 }
 
-test('the manual has examples of both kinds to run', () => {
+test('the manual has examples of both kinds to run, and the source has some to compile', () => {
   expect(runnable(programs).length).toBeGreaterThan(5);
   expect(runnable(dags).length).toBeGreaterThan(5);
+  expect(commentExamples().length).toBeGreaterThan(5);
 });
 
-test('the TypeScript examples type-check against the built packages', { timeout: 180_000 }, () => {
-  const typed = programs.filter(({ language }) => language === 'ts');
+test('the TypeScript examples of the manual and of comments type-check against the built packages', {
+  timeout: 180_000,
+}, () => {
+  const typed = [...programs.filter(({ language }) => language === 'ts'), ...commentExamples()];
   const files = Object.fromEntries(
     typed.map(({ place, code }) => [`${place.replaceAll(/\W/g, '_')}.mts`, code]),
   );

@@ -40,8 +40,17 @@ const LANGUAGES = { typescript: 'ts', javascript: 'js', yml: 'yaml' };
 
 const read = (page: string) => readFileSync(join(REPOSITORY, page), 'utf8');
 
-export function blocksOf(page: string): Block[] {
-  const text = read(page);
+/** The code blocks in the comments of the packages' source, which follow `@example`. */
+export function commentExamples(): Block[] {
+  const sources = list('packages').flatMap((folder) => list(`${folder}/src`, true));
+  return sources
+    .filter((file) => file.endsWith('.ts'))
+    .flatMap((file) => blocksIn(file, read(file).replaceAll(/^ *\* ?/gm, '')));
+}
+
+export const blocksOf = (page: string) => blocksIn(page, read(page));
+
+function blocksIn(page: string, text: string): Block[] {
   return [...text.matchAll(BLOCK)].map(({ 1: setUp = '', 2: indent, 3: language, 4: code, index }) => ({
     ...parse(setUp),
     page,

@@ -5,6 +5,12 @@ import { configSchema, credentialSchema, fileSchema, jobContextSchema, nodeSchem
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 const VARIABLE: JsonSchema = { type: 'string', pattern: '\\$\\{' };
+/** A single word is more often a misspelled command than a package, so an editor should mark it. */
+const MODULE: JsonSchema = {
+  type: 'string',
+  pattern: '[./@-]',
+  description: 'The path of a module, or the name of a package.',
+};
 const AS_TYPED: JsonSchema = { not: { anyOf: [{ type: 'object' }, { type: 'array' }] } };
 
 export function toJsonSchema(schema: z.ZodType): JsonSchema {
@@ -36,7 +42,11 @@ export function dagJsonSchema(definitions: readonly NodeDefinition[]): JsonSchem
   });
   const node = withProperties(asWritten(toJsonSchema(nodeSchema)), {
     commandName: {
-      anyOf: [...definitions.map(({ command, description }) => ({ const: command, description })), VARIABLE],
+      anyOf: [
+        ...definitions.map(({ command, description }) => ({ const: command, description })),
+        MODULE,
+        VARIABLE,
+      ],
     },
   });
   const configs = definitions.map((definition) => ({

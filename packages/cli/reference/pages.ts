@@ -66,6 +66,9 @@ ${optionTable(nodeSchema)}
 
 ${table(['`commandName`', 'Role', 'What it does'], commands)}
 
+\`commandName\` may also name [a connector of your own](../guides/write-a-connector.md): a module, by a path from the
+DAG file's folder that starts with \`./\`, or a package that is installed there.
+
 A node with several \`outputs\` sends every row to each, and several nodes may name the same output. Nodes that
 \`outputs\` join form a branch, which succeeds or fails apart from the other branches. Cycles are refused, and so are two
 paths from one streaming source to one sink.

@@ -1,5 +1,7 @@
 import { RowlineError } from '@rowline/core';
 
+export { isNetworkError } from '@rowline/core/internal';
+
 /** Loads an optional driver, and says what to type if it is missing. */
 export async function loadDriver<Driver>(packageName: string, load: () => Promise<Driver>): Promise<Driver> {
   try {
@@ -50,24 +52,6 @@ export function requireVersion(product: string, version: string, lowest: string)
 
 /** How long a read that was given up may take to stop its statement on the server. */
 export const CANCEL_TIMEOUT_MS = 1000;
-
-const NETWORK_CODES = new Set([
-  'EAI_AGAIN',
-  'ECONNABORTED',
-  'ECONNREFUSED',
-  'ECONNRESET',
-  'EHOSTUNREACH',
-  'ENETDOWN',
-  'ENETUNREACH',
-  'ENOTFOUND',
-  'EPIPE',
-  'ETIMEDOUT',
-]);
-
-/** A socket failed in a way that another try may not. */
-export function isNetworkError(error: unknown): boolean {
-  return NETWORK_CODES.has((error as NodeJS.ErrnoException | undefined)?.code ?? '');
-}
 
 /** A URL that cannot be used. `reason` must not repeat the URL, which may hold a password. */
 export function badUrl(reason: string): RowlineError {

@@ -1,6 +1,5 @@
-import { isAbsolute, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { messageOf, quoted, RowlineError } from '@rowline/core';
+import { importExports, resolveModule } from '@rowline/core/internal';
 import type { Dialect } from './dialect';
 import { badUrl } from './driver';
 
@@ -69,10 +68,7 @@ async function importDialect(name: string, baseDir: string): Promise<Dialect> {
     });
   let loaded: { readonly dialect?: Dialect };
   try {
-    const { createRequire } = await import('node:module');
-    const isPath = name.startsWith('.') || isAbsolute(name);
-    const path = isPath ? resolve(baseDir, name) : createRequire(resolve(baseDir, 'index.js')).resolve(name);
-    loaded = await import(pathToFileURL(path).href);
+    loaded = await importExports(await resolveModule(name, baseDir));
   } catch (error) {
     throw refuse(
       `is not a known Java driver class, nor a module that loads: ${messageOf(error).split('\n')[0]}`,

@@ -1,11 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { messageOf, quoted } from '@rowline/core';
-import { didYouMean } from '@rowline/core/internal';
+import { isRowlineError, messageOf, quoted } from '@rowline/core';
 import { type GraphNode, graphProblems, type NodeOutline } from '@rowline/runner';
 import type { z } from 'zod';
-import { COMMANDS, definitionOf } from './commands';
+import { definitionOf } from './commands';
 import { type Entry, fieldsOf, itemsOf, textOf } from './entry';
 import { LIMITS } from './limits';
 import { createNode, type NodeSurroundings } from './node';
@@ -79,16 +78,18 @@ async function readText(file: string, findings: Findings): Promise<string | unde
 }
 
 async function draftNode(entry: Entry, surroundings: NodeSurroundings): Promise<DraftNode[]> {
-  const { findings } = surroundings;
+  const { baseDir, findings } = surroundings;
   const idText = textOf(fieldsOf(entry).get('id'));
   const label = idText ? `node ${quoted(idText)}` : 'a node';
   const { id, commandName, outputs = [], after = [] } = findings.section(nodeSchema, entry, label);
-  const definition = commandName === undefined ? undefined : await definitionOf(commandName);
-  if (commandName !== undefined && !definition) {
-    const known = Object.keys(COMMANDS);
-    const hint = didYouMean(commandName, known) || `; the commands are ${known.join(', ')}`;
-    findings.atOption(entry, 'commandName', `${label}: unknown command ${quoted(commandName)}${hint}`);
-  }
+  const definition =
+    commandName === undefined
+      ? undefined
+      : await definitionOf(commandName, baseDir).catch((error: unknown) => {
+          if (!isRowlineError(error, 'config')) throw error;
+          findings.atOption(entry, 'commandName', `${label}: ${error.message}`);
+          return undefined;
+        });
   const config = mappingAt(entry, 'config');
   const node = definition && (await createNode(definition, config, label, surroundings));
   if (id === undefined) return [];

@@ -2,7 +2,7 @@ import { type DagNode, isRowlineError, type NodeDefinition, quoted } from '@rowl
 import { didYouMean, optionProblems } from '@rowline/core/internal';
 import { type Entry, fieldsOf, textOf, typedFor } from './entry';
 import type { Findings } from './problems';
-import { configSchema, credentialSchema } from './schema';
+import { configSchema, credentialSchema, takesAnyOption } from './schema';
 
 export interface NodeSurroundings {
   /** Where relative paths start. */
@@ -22,7 +22,9 @@ export async function createNode(
   const schema = configSchema(definition);
   const { credentialId } = findings.section(schema, config, label, `${label}: config`);
   const given = Object.entries(typedFor(schema, config) ?? {});
-  const options = Object.fromEntries(given.filter(([name]) => Object.hasOwn(schema.shape, name)));
+  // An unknown option has been reported, and must not hide the faults of the others.
+  const isKnown = (name: string): boolean => takesAnyOption(schema) || Object.hasOwn(schema.shape, name);
+  const options = Object.fromEntries(given.filter(([name]) => isKnown(name)));
   delete options.credentialId;
   if (typeof credentialId === 'string')
     options.credentials = credential(credentialId, config, label, surroundings);

@@ -40,7 +40,9 @@ export const credentialSchema = z.strictObject({
 
 export const nodeSchema = z.strictObject({
   id: z.string().min(1).describe('Names the node in `outputs`, logs, metrics and checkpoints.'),
-  commandName: z.string().describe('The kind of node.'),
+  commandName: z
+    .string()
+    .describe('The kind of node: a built-in command, or a module or package of your own.'),
   config: z.unknown().optional().describe('The options of that kind.'),
   outputs: nodeIds.optional().describe('The nodes that get its rows.'),
   after: nodeIds.optional().describe("Nodes whose branches must succeed before this node's branch starts."),
@@ -56,5 +58,11 @@ export function configSchema({ options }: NodeDefinition): z.ZodObject {
   const fields = Object.entries(options.shape).map(([name, field]) =>
     name === 'credentials' ? ['credentialId', credentialId] : [name, field],
   );
-  return z.strictObject(Object.fromEntries(fields));
+  const shape = Object.fromEntries(fields);
+  if (!takesAnyOption(options)) return z.strictObject(shape);
+  return z.object({ credentialId, ...shape }).catchall(options.def.catchall as z.ZodType);
+}
+
+export function takesAnyOption({ def: { catchall } }: z.ZodObject): boolean {
+  return catchall !== undefined && !(catchall instanceof z.ZodNever);
 }

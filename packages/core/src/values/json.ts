@@ -57,8 +57,21 @@ export function instantOf(date: Date): string {
   return formatTimestamp(seconds, (millis - seconds * 1000) * 1e6, true);
 }
 
-/** The JSON text of any value, with every digit of its numbers. */
-export function stringifyJson(value: Value, depth = 0): string {
+/**
+ * The JSON text of any value, with every digit of its numbers. Bytes become base64, and a `Date` its instant in UTC.
+ *
+ * @example
+ * ```ts
+ * import { stringifyJson } from '@rowline/core';
+ *
+ * stringifyJson({ id: 9007199254740993n }); // '{"id":9007199254740993}'
+ * ```
+ */
+export function stringifyJson(value: Value): string {
+  return nestedJson(value, 0);
+}
+
+function nestedJson(value: Value, depth: number): string {
   if (typeof value === 'string') return jsonString(value);
   if (typeof value === 'number') return Number.isFinite(value) ? floatText(value) : `"${value}"`;
   if (typeof value === 'boolean' || typeof value === 'bigint') return `${value}`;
@@ -68,14 +81,14 @@ export function stringifyJson(value: Value, depth = 0): string {
   if (value instanceof Date) return `"${instantOf(value)}"`;
   if (value instanceof Uint8Array) return `"${base64(value)}"`;
   if (depth >= MAX_VALUE_DEPTH) throw badValue(`it is nested more than ${MAX_VALUE_DEPTH} deep`);
-  if (Array.isArray(value)) return `[${Array.from(value, (item) => stringifyJson(item, depth + 1)).join()}]`;
+  if (Array.isArray(value)) return `[${Array.from(value, (item) => nestedJson(item, depth + 1)).join()}]`;
   const custom = (value as { toJSON?: unknown }).toJSON;
-  if (typeof custom === 'function') return stringifyJson(custom.call(value), depth + 1);
+  if (typeof custom === 'function') return nestedJson(custom.call(value), depth + 1);
   // JSON.stringify would write a Map, a Set or a Promise as {}.
   const tag = Object.prototype.toString.call(value).slice(8, -1);
   if (tag !== 'Object') throw badValue(`a ${tag} has no JSON form`);
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
-  return `{${fields.map(([name, field]) => `${jsonString(name)}:${stringifyJson(field, depth + 1)}`).join()}}`;
+  return `{${fields.map(([name, field]) => `${jsonString(name)}:${nestedJson(field, depth + 1)}`).join()}}`;
 }
 
 /** In JSON text a line break can only be white space, so it can go without changing the value. */

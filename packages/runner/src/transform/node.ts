@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf, type NodeDefinition, quoted, RowlineError } from '@rowline/core';
-import { didYouMean, parseOptions } from '@rowline/core/internal';
+import { didYouMean, importExports, parseOptions } from '@rowline/core/internal';
 import { z } from 'zod';
 import { type TransformFunction, transform } from './transform';
 
@@ -23,14 +23,10 @@ export const transformNode: NodeDefinition<typeof options> = {
   async create(given, { baseDir }) {
     const { module, export: name } = parseOptions('transform', options, given);
     const path = resolve(baseDir, module);
-    const exported: Record<string, unknown> = await import(pathToFileURL(path).href).catch(
-      (cause: unknown) => {
-        const message = `transform: cannot load ${path}: ${messageOf(cause)}`;
-        throw new RowlineError('config', 'BAD_MODULE', message, { option: 'module', cause });
-      },
-    );
-    // Node cannot see every name that a CommonJS module exports, but they are all on its default.
-    const members = { ...(exported.default as object | undefined), ...exported } as Record<string, unknown>;
+    const members = await importExports(pathToFileURL(path).href).catch((cause: unknown) => {
+      const message = `transform: cannot load ${path}: ${messageOf(cause)}`;
+      throw new RowlineError('config', 'BAD_MODULE', message, { option: 'module', cause });
+    });
     const change = Object.hasOwn(members, name) ? members[name] : undefined;
     if (typeof change === 'function') return transform(change as TransformFunction);
     const functions = Object.keys(members).filter((key) => typeof members[key] === 'function');

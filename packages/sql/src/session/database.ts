@@ -1,4 +1,5 @@
 import { isRowlineError, messageOf, type NodeContext, RowlineError } from '@rowline/core';
+import { redact } from '@rowline/core/internal';
 import type { Credentials, Dialect, Endpoint } from '../dialect';
 import { type DialectChoice, loadDialect } from '../registry';
 import type { Statements } from '../statements/statements';
@@ -12,8 +13,6 @@ export interface DatabaseOptions extends DialectChoice {
 }
 
 const SILENCE_MS = 10_000;
-/** Blanking anything shorter would shred every message, and show the password by where the holes fall. */
-const SHORTEST_SECRET = 3;
 
 /** Loads the dialect and reads the URL. It connects to nothing. */
 export async function openDatabase(options: DatabaseOptions): Promise<Database> {
@@ -93,8 +92,6 @@ export class Database {
   }
 
   #blank(text: string): string {
-    return this.endpoint.secrets
-      .filter((secret) => secret.length >= SHORTEST_SECRET)
-      .reduce((blanked, secret) => blanked.replaceAll(secret, '***'), text);
+    return redact(text, this.endpoint.secrets);
   }
 }

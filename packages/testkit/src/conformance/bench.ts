@@ -5,7 +5,6 @@ import {
   type Batch,
   type Column,
   insertBatch,
-  type Logger,
   type NodeContext,
   type Row,
   type RowSet,
@@ -21,9 +20,7 @@ import { afterAll, beforeAll, onTestFinished, type TestContext } from 'vitest';
 import type { TestSession } from '../servers/client';
 import { startProxy, type TestProxy } from '../servers/proxy';
 import type { Capability, ConformanceDatabase, DialectProfile } from './profile';
-
-const ignore = (): void => {};
-const log: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };
+import { log } from './quiet';
 
 /** The database of one run of the suite, with the connectors pointed at it. Make it inside a `describe`. */
 export class Bench {
