@@ -19,7 +19,8 @@ import {
 import { type SinkSettings, tableSettings } from './settings';
 import { StateTables } from './state/state-tables';
 import { ColumnMapping } from './table/mapping';
-import { tableNameOf, tableNotFound, writeTargetOf } from './table/target';
+import { sequenceLag } from './table/notices';
+import { refuseSchemaInName, tableNameOf, tableNotFound, writeTargetOf } from './table/target';
 
 const error = (message: string, option: string): Problem => ({ severity: 'error', message, option });
 
@@ -46,6 +47,7 @@ export async function checkSink(
     const settings = tableSettings(given, undefined);
     const table = await noting('tableName', async () => {
       const found = await session.table(tableNameOf(settings));
+      if (!found) await refuseSchemaInName(session, settings);
       if (found || settings.createTable) return found;
       throw tableNotFound(settings, session.database.endpoint.address);
     });
@@ -62,7 +64,15 @@ export async function checkSink(
     problems.push(
       ...((await noting('tableName', async () => settings.extension?.check(session, table))) ?? []),
     );
-    if (input.columns) problems.push(...columnProblems(input.columns, target, settings));
+    if (input.columns) {
+      problems.push(...columnProblems(input.columns, target, settings));
+      const message = sequenceLag(
+        new ColumnMapping(input.columns, target, settings),
+        target,
+        session.dialect,
+      );
+      if (message) problems.push({ severity: 'warning', message, option: 'keepIdentity' });
+    }
     if (input.streaming) await noting('delivery', () => checkState(session, settings, table));
     return problems;
   } finally {
@@ -96,10 +106,11 @@ function columnProblems(columns: readonly Column[], target: WriteTarget, setting
     .map((stray) =>
       error(stray.isUnknown ? stray.error : `column ${quoted(stray.name)}: ${stray.error}`, 'tableName'),
     );
+  if (mapping.mismatch) problems.push(error(mapping.mismatch, 'tableName'));
   if (mapping.lack)
     problems.push(error(mapping.lack.error, mapping.lack.isExcused ? 'timeColumn' : 'upsertKeyColumns'));
   for (const column of table.columns) {
-    const source = findByName(columns, column.name, table.foldsCase);
+    const source = findByName(columns, column.name, true);
     const isUnfilled =
       !source && !column.nullable && !column.hasDefault && !column.generated && !table.hasSideEffects;
     if (isUnfilled && column.name !== mapping.lack?.column) {
@@ -107,7 +118,10 @@ function columnProblems(columns: readonly Column[], target: WriteTarget, setting
       problems.push({ severity: mode === 'UPSERT' ? 'warning' : 'error', message, option: 'tableName' });
     }
     const severity =
-      source && column.name !== settings.extension?.requiredColumn && mismatch(source.type, column.type);
+      source &&
+      !column.generated &&
+      column.name !== settings.extension?.requiredColumn &&
+      mismatch(source.type, column.type);
     if (severity) {
       const fit = severity === 'error' ? 'cannot' : 'may not';
       const message = `the ${source.type.kind} values of ${quoted(source.name)} ${fit} fit its column, which is ${column.nativeType}`;

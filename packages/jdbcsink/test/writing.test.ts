@@ -112,7 +112,9 @@ for (const kind of ['postgres', 'mariadb']) {
       }).write(records);
       expect(result).toEqual({ written: 2, rejected: 3 });
       expect(rejected.map(({ record }) => records.indexOf(record))).toEqual([1, 2, 3]);
-      expect(rejected[2].error).toBe('the field "nmae" has no column; the nearest is "name"');
+      expect(rejected[2].error).toMatch(
+        /^the field "nmae" has no column \(did you mean "name"\?\); addColumns/,
+      );
       await expect(
         sinkFor('picky', { onRowError: 'REJECT_ROW' }).write([{ id: 4 }, { id: 5 }]),
       ).rejects.toMatchObject({

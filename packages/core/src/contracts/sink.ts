@@ -69,13 +69,21 @@ export interface TransactionOptions {
   readonly isolateRows?: boolean;
 }
 
+export interface ApplyOptions {
+  /**
+   * More batches follow. A sink that needs them first, as for a row that refers to a later one, may write nothing
+   * and throw an error of kind `row` with the code `WANTS_MORE`. It then gets these batches again, with more.
+   */
+  readonly hasMore?: boolean;
+}
+
 /** Ends with `commit`, or with `rollback` after any error, that of `commit` included. */
 export interface SinkTransaction {
   /**
    * Called again for as long as the last batch `continues`. An error of kind `row` makes the caller try
    * fewer batches, so as to commit those before the bad row.
    */
-  apply(batches: readonly Batch[]): Promise<Applied>;
+  apply(batches: readonly Batch[], options?: ApplyOptions): Promise<Applied>;
   /** Present if the session has `state`. */
   readonly state?: StateWriter;
   /** Whatever it throws, nothing was written, except for an error of kind `unknown-outcome`. */

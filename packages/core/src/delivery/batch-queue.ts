@@ -30,6 +30,8 @@ export interface Group {
   readonly units: readonly Unit[];
   /** The remainder of a single unit that is too large for memory. It can be iterated only once. */
   readonly rest?: AsyncIterable<readonly Batch[]> | Iterable<readonly Batch[]>;
+  /** Later batches could join it, if the sink asks for them. */
+  readonly hasMore?: boolean;
 }
 
 interface QueuedUnit {
@@ -71,6 +73,11 @@ export class BatchQueue {
     return this.#units.length === 0;
   }
 
+  /** The user has set the most rows of a transaction. */
+  get hasBatchSize(): boolean {
+    return this.#options.batchSize !== undefined;
+  }
+
   get closed(): boolean {
     return this.#state === 'closed';
   }
@@ -107,6 +114,21 @@ export class BatchQueue {
     if (!first) return undefined;
     if (first.state !== 'continues') return { units: this.#remove(this.#unitsThatFit()) };
     return { units: this.#remove(1), rest: this.#restOfUnit() };
+  }
+
+  /** Whether `take` has something to give within this time. */
+  async hasMoreWithin(ms: number): Promise<boolean> {
+    let isLate = false;
+    const giveUp = (): void => {
+      isLate = true;
+      this.#wakeWriter?.();
+    };
+    const timer = Number.isFinite(ms) ? setTimeout(giveUp, ms) : undefined;
+    while (this.#state === 'open' && this.empty && !isLate) {
+      await new Promise<void>((resolve) => (this.#wakeWriter = resolve));
+    }
+    clearTimeout(timer);
+    return !this.empty;
   }
 
   /** No more will be pushed. What is queued can still be taken, except for an unfinished transaction. */

@@ -9,13 +9,7 @@ import {
   sizeOf,
   toRecords,
 } from '@rowline/core';
-import {
-  BatchQueue,
-  checkRecord,
-  commitBisecting,
-  DEFAULT_BATCH_ROWS,
-  type Group,
-} from '@rowline/core/internal';
+import { BatchQueue, checkRecord, commitAll, DEFAULT_BATCH_ROWS, type Group } from '@rowline/core/internal';
 import type { SinkSettings } from '../settings';
 import type { DirectWriter } from './direct-writer';
 import { type Outcome, reportRejects, type WriteCounts } from './outcome';
@@ -55,8 +49,7 @@ export async function writeInput(
   // A failed write ends the pipeline even while its input is idle, and then nobody waits for the read.
   reading.catch(() => {});
   try {
-    for (let group = await queue.take(); group; group = await queue.take())
-      await commitBisecting(group, commit);
+    await commitAll(queue, commit, { isEndless: true });
     await reading;
     return total;
   } finally {

@@ -2,7 +2,6 @@ import {
   type Batch,
   messageOf,
   type NodeContext,
-  quoted,
   type RowChange,
   rowChanges,
   type SinkSession,
@@ -17,7 +16,7 @@ import { openDatabase, type Pool, qualifiedName, type Session } from '@rowline/s
 import { type SinkSettings, tableSettings } from '../settings';
 import type { StateTables } from '../state/state-tables';
 import { rowKeys } from '../table/keys';
-import { hasRows, type PlacedChange } from '../table/placed-change';
+import { Notices } from '../table/notices';
 import { tableNameOf, writeTargetOf } from '../table/target';
 import type { TargetTable } from '../table/target-table';
 import { outcomeOf, outcomeUnknown } from './lost-commit';
@@ -30,6 +29,7 @@ const IDENTITY_EVERY_MS = 1000;
 /** A sink's session with a database. It takes a connection from the job's pool for each transaction. */
 export class SqlSinkSession implements SinkSession, TransactionHost {
   readonly settings: SinkSettings;
+  readonly notices: Notices;
   rowsBefore = 0;
   expectsBadRows = false;
   readonly #pool: Pool;
@@ -40,12 +40,12 @@ export class SqlSinkSession implements SinkSession, TransactionHost {
   /** The tables whose sequences are behind the ids that were written, by their names. */
   readonly #identityLags = new Map<string, TableRef>();
   #identityMovedAt = 0;
-  #hasLoggedZone = false;
 
   private constructor(pool: Pool, settings: SinkSettings, context: NodeContext) {
     this.#pool = pool;
     this.settings = settings;
     this.#context = context;
+    this.notices = new Notices(context.log, settings);
   }
 
   static async open(settings: SinkSettings, context: NodeContext): Promise<SqlSinkSession> {
@@ -136,20 +136,6 @@ export class SqlSinkSession implements SinkSession, TransactionHost {
     }
     // The rows are committed, so this must not fail the transaction. `finish` tries again, and does fail.
     if (Date.now() - this.#identityMovedAt >= IDENTITY_EVERY_MS) await this.#finishOrWarn();
-  }
-
-  /** Says once which columns gain or lose a zone. */
-  aboutToWrite(changes: readonly PlacedChange[]): void {
-    const first = changes.find(hasRows);
-    if (this.#hasLoggedZone || !first) return;
-    const { op, rows } = first.change;
-    const columns = first.table.encoder(op)?.mappingOf(rows.columns).zoneChanges ?? [];
-    if (columns.length === 0) return;
-    this.#hasLoggedZone = true;
-    const { timeZone = 'UTC' } = this.settings;
-    const names = columns.map((name) => quoted(name)).join(', ');
-    const message = `for ${names}, times without a zone are taken as ${timeZone}; timeZone changes that`;
-    this.#context.log.info({ columns, timeZone }, message);
   }
 
   async #checkOwnTable(connection: TargetConnection): Promise<void> {

@@ -1,20 +1,23 @@
 import {
   type Applied,
+  type ApplyOptions,
   type Batch,
   isRowlineError,
   RowlineError,
   type SinkTransaction,
   type StateWriter,
 } from '@rowline/core';
-import { rowCount } from '@rowline/core/internal';
+import { rowCount, wantsMore } from '@rowline/core/internal';
 import type { Lease } from '@rowline/sql';
 import type { SinkSettings } from '../settings';
 import type { StateTables } from '../state/state-tables';
+import type { Notices } from '../table/notices';
 import { changesByTable, hasRows, type PlacedChange } from '../table/placed-change';
 import { RejectList } from '../table/reject-list';
 import type { TargetTable } from '../table/target-table';
 import { applyChanges, placeChanges } from './apply-changes';
 import { outcomeUnknown } from './lost-commit';
+import { SelfReferences } from './self-references';
 import type { TargetConnection } from './target-connection';
 import { Transaction } from './transaction';
 
@@ -23,6 +26,7 @@ type StateStep = (state: StateTables) => Promise<void>;
 /** What a transaction needs of its session, and tells it. */
 export interface TransactionHost {
   readonly settings: SinkSettings;
+  readonly notices: Notices;
   /** The rows of the transactions before, for numbering rows in messages. */
   readonly rowsBefore: number;
   /** The last try met rows that only the database would refuse, so the next looks for them from the start. */
@@ -30,7 +34,6 @@ export interface TransactionHost {
   /** Resolves if a COMMIT whose reply was lost has landed. Otherwise it throws. */
   settleLostCommit(cause: unknown, transactionId: string | undefined, rows: number): Promise<void>;
   committed(rows: number, changes: Iterable<TargetTable>): Promise<void>;
-  aboutToWrite(changes: readonly PlacedChange[]): void;
 }
 
 /**
@@ -71,7 +74,7 @@ export class SqlSinkTransaction implements SinkTransaction {
     markDeadLetters: (ids, suffix) => this.#changeState((state) => state.markDeadLetters(ids, suffix)),
   };
 
-  async apply(batches: readonly Batch[]): Promise<Applied> {
+  async apply(batches: readonly Batch[], { hasMore = false }: ApplyOptions = {}): Promise<Applied> {
     const changes = await placeChanges(this.#connection, batches);
     for (const { table } of changes) this.#tables.add(table);
     const isLarge = this.#hasApplied || (batches.at(-1)?.continues ?? false);
@@ -80,7 +83,10 @@ export class SqlSinkTransaction implements SinkTransaction {
       // Its source may be one that cannot be read again, so bad rows are looked for at the first try.
       this.#isolates ||= !this.#stopsAtBadRow;
     }
-    const applied = await (this.#hasApplied ? this.#applyMore(changes) : this.#applyFirst(changes, isLarge));
+    const own = new SelfReferences(changes, hasMore);
+    const applied = await (this.#hasApplied
+      ? this.#applyMore(changes, own)
+      : this.#applyFirst(changes, own, isLarge));
     this.#hasApplied = true;
     this.#transaction.settle();
     const rows = batches.reduce((total, batch) => total + rowCount(batch), 0);
@@ -110,21 +116,30 @@ export class SqlSinkTransaction implements SinkTransaction {
   }
 
   /** Tries the fast way first. Before it blames a row, it makes sure that it knows the tables as they now are. */
-  async #applyFirst(changes: readonly PlacedChange[], isLarge: boolean): Promise<Omit<Applied, 'written'>> {
+  async #applyFirst(
+    changes: readonly PlacedChange[],
+    own: SelfReferences,
+    isLarge: boolean,
+  ): Promise<Omit<Applied, 'written'>> {
     const tablesHaveChanged = once(() => this.#reloadTables());
     const write = async (): Promise<Omit<Applied, 'written'>> => {
-      for (const [table, own] of changesByTable(changes)) await table.fit(own);
+      for (const [table, theirs] of changesByTable(changes)) await table.fit(theirs);
+      if (this.#isolates) await own.load();
       await this.#openEncoders(changes, isLarge);
       if (refusedEarly(changes) > 0 && (await tablesHaveChanged())) return write();
       try {
         this.#transaction = new Transaction(this.#lease.session);
         await this.#enlistTables(changes);
         await this.#runFirstSteps();
-        return await this.#write(changes);
+        return await this.#write(changes, own, this.#isolates);
       } catch (error) {
         await this.#transaction.rollback();
         if (!isRowlineError(error, 'row') && !isRowlineError(error, 'fatal')) throw error;
         if (this.#lease.session.isOpen && (await tablesHaveChanged())) return write();
+        if (error.kind === 'row' && (await own.load()) && own.mightMend(error.message)) {
+          await own.mend(error);
+          return write();
+        }
         if (!this.#mightFindCulprit(error)) throw retryable(error);
         this.#isolates = true;
         const applied = await write();
@@ -137,13 +152,13 @@ export class SqlSinkTransaction implements SinkTransaction {
   }
 
   /** The earlier batches are gone from memory, so whatever needs a second try needs the source read again. */
-  async #applyMore(changes: readonly PlacedChange[]): Promise<Omit<Applied, 'written'>> {
+  async #applyMore(changes: readonly PlacedChange[], own: SelfReferences): Promise<Omit<Applied, 'written'>> {
     const byTable = [...changesByTable(changes)];
     for (const [table] of byTable) if (!table.definition) await table.reload();
-    if (byTable.some(([table, own]) => table.missingColumns(own).length > 0)) {
+    if (byTable.some(([table, theirs]) => table.missingColumns(theirs).length > 0)) {
       // Some databases would commit at DDL.
       await this.#transaction.rollback();
-      for (const [table, own] of byTable) await table.fit(own);
+      for (const [table, theirs] of byTable) await table.fit(theirs);
       throw beginAgain('a table or a column had to be made in the middle of a transaction');
     }
     try {
@@ -151,8 +166,10 @@ export class SqlSinkTransaction implements SinkTransaction {
       const wasOpen = this.#transaction.isOpen;
       await this.#enlistTables(changes);
       if (!wasOpen) await this.#runFirstSteps();
-      return await this.#write(changes);
+      const applied = (await own.load()) ? await this.#tryParentsFirst(changes, own) : undefined;
+      return applied ?? (await this.#write(changes, own, this.#isolates));
     } catch (error) {
+      if (wantsMore(error)) throw error;
       await this.#transaction.rollback();
       if (!isRowlineError(error, 'row') && !isRowlineError(error, 'fatal')) throw error;
       if (this.#lease.session.isOpen && (await this.#reloadTables())) throw beginAgain('a table has changed');
@@ -160,10 +177,31 @@ export class SqlSinkTransaction implements SinkTransaction {
     }
   }
 
-  async #write(changes: readonly PlacedChange[]): Promise<Omit<Applied, 'written'>> {
-    this.#host.aboutToWrite(changes);
-    const rejects = new RejectList(changes, this.#stopsAtBadRow, this.#host.rowsBefore + this.#rows);
-    await applyChanges(this.#transaction, changes, rejects, this.#isolates);
+  /** Goes behind a savepoint, so that the transaction can go on with more rows. Gives nothing for a bad row. */
+  async #tryParentsFirst(
+    changes: readonly PlacedChange[],
+    own: SelfReferences,
+  ): Promise<Omit<Applied, 'written'> | undefined> {
+    let applied: Omit<Applied, 'written'> | undefined;
+    await own.order();
+    const error = await this.#transaction.attempt(async () => {
+      applied = await this.#write(changes, own, false);
+    });
+    this.#transaction.settle();
+    if (error && own.mightMend(error.message)) await own.mend(error);
+    own.giveUp();
+    return applied;
+  }
+
+  async #write(
+    changes: readonly PlacedChange[],
+    own: SelfReferences,
+    isolates: boolean,
+  ): Promise<Omit<Applied, 'written'>> {
+    this.#host.notices.aboutToWrite(changes, this.#lease.session.dialect);
+    const stops = (error: string): boolean => this.#stopsAtBadRow || own.mightMend(error);
+    const rejects = new RejectList(changes, stops, this.#host.rowsBefore + this.#rows);
+    await applyChanges(this.#transaction, own.changes, rejects, isolates);
     const refused = rejects.inOrder();
     this.#metBadRows ||= refused.length > refusedEarly(changes);
     return { skipped: this.#transaction.skipped, rejects: refused };

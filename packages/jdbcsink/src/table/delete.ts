@@ -42,13 +42,13 @@ function deleteKeys(
   const statement = statements.kysely.deleteFrom(statements.table(table));
   const [first, second] = columns;
   if (first && !second) {
-    const values = keys.map(([cell]) => statements.literal(cell, first.type));
+    const values = keys.map(([cell]) => statements.stored(cell, first));
     return statement.where(statements.column(first.name), 'in', values);
   }
   return statement.where((where) => {
     const isKey = (key: Row) =>
-      columns.map(({ name, type }, at) =>
-        where(statements.column(name), '=', statements.literal(key[at], type)),
+      columns.map((column, at) =>
+        where(statements.column(column.name), '=', statements.stored(key[at], column)),
       );
     return where.or(keys.map((key) => where.and(isKey(key))));
   });
@@ -63,12 +63,17 @@ export async function deleteWhere(
   const statements = await session.database.statements();
   let statement = statements.kysely.deleteFrom(statements.table(table));
   for (const { column: from, operator, value } of conditions) {
-    const { name, type } = columnNamed(table, from.name, 'a delete');
+    const column = columnNamed(table, from.name, 'a delete');
+    const { name, type } = column;
     const cell = value === null ? null : (converter(from.type, type, settings)?.(value) ?? value);
     statement =
       cell === null
         ? statement.where(statements.column(name), 'is', statements.sql`NULL`)
-        : statement.where(statements.column(name), operator, statements.literal(cell, type));
+        : statement.where(
+            statements.column(name),
+            operator,
+            operator === '=' ? statements.stored(cell, column) : statements.literal(cell, type),
+          );
   }
   await session.execute(statement);
 }

@@ -21,7 +21,18 @@ export function keyOnly(
 export function rowKeys(table: Table, given: TableSettings, data: RowSet): (string | undefined)[] {
   const names = given.upsertKeyColumns ?? table.uniqueKeys[0];
   if (!names) return [];
-  const key = names.toSorted().map((name) => columnNamed(table, name, 'upsertKeyColumns'));
+  return cellTexts(table, names.toSorted(), given, data, [table.schema, table.name]);
+}
+
+/** For each row that has a value in all these columns, those values as one text, after `prefix`. */
+export function cellTexts(
+  table: Table,
+  names: readonly string[],
+  given: TableSettings,
+  data: RowSet,
+  prefix: readonly unknown[] = [],
+): (string | undefined)[] {
+  const key = names.map((name) => columnNamed(table, name, 'upsertKeyColumns'));
   const { target, settings } = keyOnly(table, key, given);
   const mapping = new ColumnMapping(data.columns, target, settings);
   const places = target.key.map((column) => mapping.columns.indexOf(column));
@@ -29,7 +40,7 @@ export function rowKeys(table: Table, given: TableSettings, data: RowSet): (stri
   const keys = new Array<string | undefined>(data.length);
   for (const [index, row] of rows.entries()) {
     const cells = key.map(({ type }, at) => cellText(row[places[at] as number], type));
-    keys[origins[index] as number] = JSON.stringify([table.schema, table.name, ...cells]);
+    keys[origins[index] as number] = JSON.stringify([...prefix, ...cells]);
   }
   return keys;
 }

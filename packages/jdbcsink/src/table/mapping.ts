@@ -9,9 +9,10 @@ import {
   type Row,
   type Value,
 } from '@rowline/core';
-import { nearest } from '@rowline/core/internal';
-import { findByName, type TableColumn, type WriteTarget } from '@rowline/sql';
+import { didYouMean } from '@rowline/core/internal';
+import { findByName, type Table, type TableColumn, type WriteTarget } from '@rowline/sql';
 import type { SinkSettings } from '../settings';
+import { type Match, matchColumns } from './match';
 
 /** A row of a batch that will not be written. */
 export interface Refusal {
@@ -51,6 +52,12 @@ export interface StrayField {
   readonly isUnknown: boolean;
 }
 
+/** A second spelling of a field, which records with no schema may use in its place. */
+interface Alias {
+  readonly source: number;
+  readonly of: number;
+}
+
 /** How the columns of a batch meet those of the table. */
 export class ColumnMapping {
   readonly columns: readonly TableColumn[];
@@ -61,25 +68,47 @@ export class ColumnMapping {
   readonly isTransparent: boolean;
   /** The columns that are converted between having a zone and having none. */
   readonly zoneChanges: readonly string[];
+  /** The columns that the source has too, but that the database computes. */
+  readonly computed: string[] = [];
+  /** The source has columns, and the table has none of them. */
+  readonly mismatch: string | undefined;
   readonly #fields: Field[] = [];
+  readonly #aliases: Alias[] = [];
+  /** The source's columns that the table lacks, and that are left out. */
+  readonly #ignored: { readonly source: number; readonly name: string }[] = [];
+  readonly #table: Table;
   readonly #overlooksUnknownNulls: boolean;
 
   constructor(sourceColumns: readonly Column[], target: WriteTarget, settings: SinkSettings) {
     const { table, key } = target;
-    const required =
-      settings.extension && findByName(table.columns, settings.extension.requiredColumn, false);
+    const required = settings.extension && findByName(table.columns, settings.extension.requiredColumn, true);
     const strays: StrayField[] = [];
+    const matches = matchColumns(sourceColumns, table);
+    this.#table = table;
     for (const [source, { name, type }] of sourceColumns.entries()) {
-      const column = findByName(table.columns, name, table.foldsCase || type.kind === 'spelled');
-      const error = column ? this.#objectionTo(column, target) : unknownField(name, target);
-      if (column && !error)
-        this.#fields.push(fieldOf(source, type, column, column === required, target, settings));
-      else if (error && (column || !settings.ignoreUnknownFields || settings.addColumns)) {
-        strays.push({ source, name, error, isUnknown: !column });
+      const { column, rival } = matches[source] as Match;
+      const isAlias = rival !== undefined && type.kind === 'dynamic';
+      if (isAlias) this.#aliases.push({ source, of: rival });
+      // Beside a field of just its column's name, one that differs in case is another field, if the database agrees.
+      const isOther =
+        rival !== undefined &&
+        !table.foldsCase &&
+        name !== column?.name &&
+        sourceColumns[rival]?.name === column?.name;
+      if (!column || (isOther && (!isAlias || !settings.addColumns))) {
+        if (settings.ignoreUnknownFields && !settings.addColumns) this.#ignored.push({ source, name });
+        else strays.push({ source, name, error: unknownField(name, table, settings), isUnknown: true });
+      } else if (column.generated) this.computed.push(column.name);
+      else {
+        const error = objectionTo(column, rival !== undefined, target);
+        if (error) strays.push({ source, name, error, isUnknown: false });
+        else this.#fields.push(fieldOf(source, type, column, column === required, target, settings));
       }
     }
     this.columns = this.#fields.map((field) => field.column);
     this.strays = strays;
+    const [first] = this.#ignored;
+    this.mismatch = first && this.#fields.length === 0 ? noFieldHasColumn(first.name, table) : undefined;
     const lacking = [required, ...key].find((column) => column && !this.columns.includes(column));
     this.lack = lacking && {
       error: needOf(lacking, lacking === required, target) as string,
@@ -108,7 +137,8 @@ export class ColumnMapping {
     const refusals: Refusal[] = [];
     let hasAbsentCells = false;
     for (let row = 0; row < sourceRows.length; row++) {
-      const source = sourceRows[row] as Row;
+      const given = sourceRows[row] as Row;
+      const source = this.#aliases.length > 0 ? this.#withoutAliases(given) : given;
       const cells = new Array<Value>(fields.length);
       let refusal = this.lack;
       for (let index = 0; index < fields.length; index++) {
@@ -135,6 +165,7 @@ export class ColumnMapping {
         cells[index] = cell;
       }
       if (this.strays.length > 0 && !refusal?.isExcused) refusal = this.#strayIn(source) ?? refusal;
+      if (this.#ignored.length > 0) refusal ??= this.#whollyIgnored(source);
       if (refusal) refusals.push({ row, ...refusal });
       else {
         rows.push(cells);
@@ -152,20 +183,53 @@ export class ColumnMapping {
     return stray && { error: stray.error, column: stray.name };
   }
 
-  #objectionTo(column: TableColumn, { keepIdentity }: WriteTarget): string | undefined {
-    if (this.#fields.some((field) => field.column === column))
-      return `two fields name the column ${quoted(column.name)}`;
-    if (column.generated) return 'the database computes this column, so leave it out';
-    if (column.identity === 'always' && !keepIdentity) {
-      return 'the database numbers this column; leave it out, or set keepIdentity: true';
+  /** A row that has both spellings keeps the second, which then counts as a stray field. */
+  #withoutAliases(row: Row): Row {
+    const cells = [...row];
+    for (const { source, of } of this.#aliases) {
+      if (cells[of] !== undefined) continue;
+      cells[of] = cells[source];
+      cells[source] = undefined;
     }
-    return undefined;
+    return cells;
+  }
+
+  /** Such a record would become a row of NULLs. */
+  #whollyIgnored(row: Row): Omit<Refusal, 'row'> | undefined {
+    if (this.#fields.some(({ source }) => row[source] !== undefined)) return undefined;
+    const first = this.#ignored.find(({ source }) => row[source] !== undefined);
+    return first && { error: noFieldHasColumn(first.name, this.#table) };
   }
 }
 
-function unknownField(name: string, { table }: WriteTarget): string {
-  const names = table.columns.map((column) => column.name);
-  return `the field ${quoted(name)} has no column; the nearest is ${quoted(nearest(name, names) ?? '')}`;
+function noFieldHasColumn(field: string, table: Table): string {
+  return `none of the fields has a column, beginning with ${quoted(field)}${slipFor(field, table)}`;
+}
+
+function objectionTo(
+  column: TableColumn,
+  isTaken: boolean,
+  { keepIdentity }: WriteTarget,
+): string | undefined {
+  if (isTaken) return `two fields name the column ${quoted(column.name)}`;
+  if (column.identity === 'always' && !keepIdentity) {
+    return 'the database numbers this column; leave it out, or set keepIdentity: true';
+  }
+  return undefined;
+}
+
+function slipFor(field: string, { columns }: Table): string {
+  return didYouMean(
+    field,
+    columns.map(({ name }) => name),
+  );
+}
+
+function unknownField(name: string, table: Table, { extension }: SinkSettings): string {
+  const remedy = extension
+    ? ''
+    : '; addColumns: true would add one, and ignoreUnknownFields: true would leave the field out';
+  return `the field ${quoted(name)} has no column${slipFor(name, table)}${remedy}`;
 }
 
 function needOf(column: TableColumn, isRequired: boolean, { table, key }: WriteTarget): string | undefined {

@@ -7,6 +7,8 @@ export interface PlacedChange<Kind extends Change = Change> {
   readonly table: TargetTable;
   readonly batch: number;
   readonly index: number;
+  /** If it holds only some rows of the batch's change, the index there of its first. */
+  readonly firstRow?: number;
 }
 
 export function changesByTable(placed: readonly PlacedChange[]): Map<TargetTable, Change[]> {

@@ -9,27 +9,29 @@ const SHOWN_CHARACTERS = 200;
 
 /** The rows refused in one try at some changes. Under STOP, adding one throws instead. */
 export class RejectList {
-  readonly #stops: boolean;
-  /** For each change, the rows that the sink was given before it. */
-  readonly #rowsBefore = new Map<PlacedChange, number>();
+  readonly #stops: (error: string) => boolean;
+  /** For each change of each batch, the rows that the sink was given before it. */
+  readonly #rowsBefore: number[][] = [];
   readonly #rejects: RowReject[] = [];
 
-  constructor(changes: readonly PlacedChange[], stops: boolean, rowsBefore: number) {
+  /** `changes` are as the batches have them. `stops` says which errors end the try. */
+  constructor(changes: readonly PlacedChange[], stops: (error: string) => boolean, rowsBefore: number) {
     this.#stops = stops;
     let rows = rowsBefore;
-    for (const placed of changes) {
-      this.#rowsBefore.set(placed, rows);
-      if ('rows' in placed.change) rows += placed.change.rows.length;
+    for (const { batch, index, change } of changes) {
+      this.#rowsBefore[batch] ??= [];
+      this.#rowsBefore[batch][index] = rows;
+      if ('rows' in change) rows += change.rows.length;
     }
   }
 
   add(placed: PlacedChange<RowChange>, { row, error, column, isExcused }: Refusal): void {
-    const { change, table, batch, index } = placed;
+    const { change, table, batch, index, firstRow = 0 } = placed;
     const { rows } = change;
-    const place = rows.locate?.(row) ?? `row ${(this.#rowsBefore.get(placed) ?? 0) + row + 1}`;
+    const place = rows.locate?.(row) ?? `row ${(this.#rowsBefore[batch]?.[index] ?? 0) + firstRow + row + 1}`;
     const single = rows.slice(row, row + 1);
     const record = recordJson(single.columns, single.rows()[0] ?? []);
-    if (this.#stops && !isExcused) {
+    if (this.#stops(error) && !isExcused) {
       const where = column === undefined ? place : `${place}, column ${quoted(column)}`;
       const shown = record.length > SHOWN_CHARACTERS ? `${record.slice(0, SHOWN_CHARACTERS)}…` : record;
       const message = `${displayName(tableNameOf(table.settings))} refused ${where}: ${error}; the record is ${shown}`;
@@ -38,7 +40,7 @@ export class RejectList {
     const spelled = rows.columns.filter(({ type }) => type.kind === 'spelled');
     const culprit = spelled.find(({ name }) => name.toLowerCase() === column?.toLowerCase()) ?? spelled[0];
     const reject = { ...destinationOf(change), record, error, column, place, spelled: culprit?.type };
-    this.#rejects.push({ ...reject, batch, change: index, row });
+    this.#rejects.push({ ...reject, batch, change: index, row: firstRow + row });
   }
 
   inOrder(): readonly RowReject[] {

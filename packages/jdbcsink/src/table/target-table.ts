@@ -9,12 +9,12 @@ import {
   rowSet,
   type TableDefinition,
 } from '@rowline/core';
-import { displayName, findByName, type Session, type Table } from '@rowline/sql';
+import { displayName, findByName, type Reference, type Session, type Table } from '@rowline/sql';
 import { addColumn, columnsFor, createTableSql, ensure, type NewColumn } from '../schema/ddl';
 import type { TableSettings } from '../settings';
 import { deleteEncoder } from './delete';
 import { TableEncoder } from './encoder';
-import { tableNameOf, tableNotFound, writeTargetOf } from './target';
+import { refuseSchemaInName, tableNameOf, tableNotFound, writeTargetOf } from './target';
 
 /** One table of the target, as one connection last saw it. */
 export class TargetTable {
@@ -22,6 +22,7 @@ export class TargetTable {
   readonly #session: Session;
   readonly #log: Logger;
   #definition: Table | undefined;
+  #selfReferences: Promise<readonly Reference[]> | undefined;
   #encoders = new Map<RowChange['op'], TableEncoder>();
 
   private constructor(session: Session, settings: TableSettings, log: Logger) {
@@ -32,7 +33,9 @@ export class TargetTable {
 
   static async load(session: Session, settings: TableSettings, log: Logger): Promise<TargetTable> {
     const table = new TargetTable(session, settings, log);
-    await table.#adopt(await session.table(tableNameOf(settings)));
+    const found = await session.table(tableNameOf(settings));
+    if (!found) await refuseSchemaInName(session, settings);
+    await table.#adopt(found);
     return table;
   }
 
@@ -44,6 +47,26 @@ export class TargetTable {
   /** The encoder for `insert` is there once the table is, and the others after `openEncoder`. */
   encoder(op: RowChange['op']): TableEncoder | undefined {
     return this.#encoders.get(op);
+  }
+
+  /** The foreign keys from the table to itself. */
+  async selfReferences(): Promise<readonly Reference[]> {
+    const table = this.#definition;
+    if (!table?.hasSideEffects) return [];
+    this.#selfReferences ??= this.references().then((all) =>
+      all.filter(({ child }) => child.schema === table.schema && child.name === table.name),
+    );
+    return this.#selfReferences;
+  }
+
+  /** The foreign keys that refer to the table now. */
+  async references(): Promise<readonly Reference[]> {
+    const table = this.#definition;
+    const { catalogue } = this.#session.dialect;
+    return (
+      (table && (await this.#session.run(async (connection) => catalogue.references?.(connection, table)))) ??
+      []
+    );
   }
 
   async openEncoder(op: RowChange['op']): Promise<void> {
@@ -74,12 +97,11 @@ export class TargetTable {
       const columns = columnsFor(sets, () => true);
       return columns.filter(({ name, isGuess }) => !isGuess || !addColumns || key.includes(name));
     }
-    const { table } = encoder.target;
-    const isNew = ({ name, type }: Column): boolean =>
-      !findByName(table.columns, name, table.foldsCase || type.kind === 'spelled');
-    const withUnknown = sets.filter(({ columns }) =>
-      encoder.mappingOf(columns).strays.some((stray) => stray.isUnknown),
-    );
+    const unknownIn = ({ columns }: RowSet): string[] =>
+      encoder.mappingOf(columns).strays.flatMap(({ name, isUnknown }) => (isUnknown ? name : []));
+    const withUnknown = sets.filter((data) => unknownIn(data).length > 0);
+    const unknown = new Set(withUnknown.flatMap(unknownIn));
+    const isNew = ({ name }: Column): boolean => unknown.has(name);
     return columnsFor(withUnknown, isNew).filter((column) => !column.isGuess);
   }
 
@@ -106,7 +128,8 @@ export class TargetTable {
       await this.reload();
       return;
     }
-    const key = this.settings.upsertKeyColumns ?? changes.flatMap(definitionIn).at(-1)?.key ?? [];
+    const wanted = this.settings.upsertKeyColumns ?? changes.flatMap(definitionIn).at(-1)?.key ?? [];
+    const key = wanted.map((name) => findByName(columns, name, true)?.name ?? name);
     const absent = key.find((name) => !columns.some((column) => column.name === name));
     if (absent !== undefined) {
       const message = `cannot create the table, because the records have no field ${quoted(absent)} for its key`;
@@ -116,6 +139,12 @@ export class TargetTable {
     const sql = await createTableSql(this.#session.database, name, columns, key);
     await this.#adopt(await ensure(this.#session, sql, () => this.#session.table(name)));
     this.#log.info({ sql }, `created the table ${displayName(name)}`);
+    if (name.schema === undefined && name.name.includes('.')) {
+      this.#log.warn(
+        {},
+        `the dot is part of the name of the new table ${displayName(name)}; a schema is given as schemaName (--schema)`,
+      );
+    }
   }
 
   async #adopt(table: Table | undefined): Promise<void> {
@@ -126,6 +155,7 @@ export class TargetTable {
     const encoder =
       table && (await TableEncoder.open(this.#session, writeTargetOf(this.settings, table), this.settings));
     this.#definition = table;
+    this.#selfReferences = undefined;
     this.#encoders = new Map(encoder ? [['insert', encoder]] : []);
   }
 }

@@ -3,6 +3,7 @@ import { didYouMean } from '@rowline/core/internal';
 import {
   displayName,
   findByName,
+  type Session,
   type Table,
   type TableColumn,
   type TableName,
@@ -22,8 +23,20 @@ export function tableNotFound(settings: TableSettings, address: string): Rowline
   return new RowlineError('fatal', 'TABLE_NOT_FOUND', message, { option: 'tableName' });
 }
 
+/** For a table that is missing: `an.t` is one name, but whoever has a table `t` in the schema `an` meant that. */
+export async function refuseSchemaInName(
+  session: Session,
+  { schemaName, tableName }: TableSettings,
+): Promise<void> {
+  const [, schema, name] = /^([^.]+)\.([^.]+)$/.exec(tableName) ?? [];
+  const meant = schemaName === undefined && name !== undefined && (await session.table({ schema, name }));
+  if (!meant) return;
+  const message = `there is no table ${quoted(tableName)}, because a dot is part of the name; for ${displayName(meant)}, give ${quoted(name)} as the table and ${quoted(schema as string)} as schemaName (--schema)`;
+  throw new RowlineError('config', 'TABLE_NOT_FOUND', message, { option: 'tableName' });
+}
+
 export function columnNamed(table: Table, name: string, option: string): TableColumn {
-  const column = findByName(table.columns, name, table.foldsCase);
+  const column = findByName(table.columns, name, true);
   if (column) return column;
   const names = table.columns.map((candidate) => candidate.name);
   const message = `${option} names ${quoted(name)}, which is not a column of ${displayName(table)}`;

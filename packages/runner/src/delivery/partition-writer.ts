@@ -12,7 +12,7 @@ import {
 } from '@rowline/core';
 import {
   BatchQueue,
-  commitBisecting,
+  commitAll,
   type Group,
   type MemoryBudget,
   type RetryPolicy,
@@ -121,11 +121,12 @@ export class PartitionWriter implements PartProgress {
    * come. A transient error means that a transaction too large to keep must be read again.
    */
   async drain(queue: BatchQueue): Promise<void> {
-    for (let group = await queue.take(); group; group = await queue.take()) {
+    const commit = async (group: Group): Promise<void> => {
       this.#setWriting(true);
-      await commitBisecting(group, (part) => this.#commit(part));
+      await this.#commit(group);
       this.#setWriting(!queue.empty);
-    }
+    };
+    await commitAll(queue, commit, { isEndless: this.run.endless });
   }
 
   /** Another copy of the job has moved the checkpoint. Waits until it lies still, and takes it up. */

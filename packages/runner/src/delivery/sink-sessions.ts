@@ -105,7 +105,7 @@ function takingTurns(session: SinkSession): SinkSession {
       });
       return {
         state: transaction.state,
-        apply: (batches) => transaction.apply(batches),
+        apply: (batches, options) => transaction.apply(batches, options),
         commit: () => transaction.commit().then(endTurn),
         rollback: () => transaction.rollback().finally(endTurn),
       };

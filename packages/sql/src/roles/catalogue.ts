@@ -4,9 +4,22 @@ import type { TableList } from './table-list';
 
 export type * from './table-list';
 
+/** A foreign key, seen from the table that it refers to. */
+export interface Reference {
+  /** As the database's errors spell it. */
+  readonly name: string;
+  readonly child: TableName;
+  readonly columns: readonly string[];
+  readonly parentColumns: readonly string[];
+  /** Deleting a parent row deletes or changes the rows that refer to it. */
+  readonly cascades: boolean;
+}
+
 export interface Catalogue<C extends Connection = Connection> {
   /** `undefined` if there is no such table or view. */
   table(connection: C, name: TableName): Promise<Table | undefined>;
+  /** The foreign keys that refer to the table, its own among them. */
+  references?(connection: C, table: Table): Promise<readonly Reference[]>;
   /** Moves the generators of the table's identity columns past the values that it holds. */
   advanceIdentity?(connection: C, table: Table): Promise<void>;
   /** `schema` replaces the connection's own, where a database has only one. */

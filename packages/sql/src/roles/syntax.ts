@@ -26,6 +26,8 @@ export interface Syntax {
   literal(value: Value, type: ColumnType): string;
   /** The column type that holds every value of `type`. With `key`, one that a primary key accepts. */
   typeName(type: ColumnType, key: boolean): string;
+  /** What to CAST to for the rounding of a time or decimal column. Its native type, unless this says otherwise. */
+  castName?(type: ColumnType): string;
   /** Whether ORDER BY takes a column of this scalar type. It does, unless this says otherwise. */
   isSortable?(type: ColumnType): boolean;
   /** Keeps the first rows of a query that starts with SELECT and has an ORDER BY. */

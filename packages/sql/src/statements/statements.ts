@@ -2,7 +2,7 @@ import type { ColumnType, Value } from '@rowline/core';
 import { DummyDriver, Kysely, type RawBuilder, SqliteAdapter, SqliteIntrospector, sql } from 'kysely';
 import type { Parameter } from '../roles/endpoint';
 import type { Syntax } from '../roles/syntax';
-import type { TableName } from '../table';
+import type { TableColumn, TableName } from '../table';
 import { escapeName, SyntaxCompiler } from './compiler';
 
 /** Tables and columns are known only at run time. */
@@ -47,6 +47,13 @@ export class Statements {
   /** A cell that is not null, which compares exactly with a column of its type. */
   literal(cell: Value, type: ColumnType): RawBuilder<unknown> {
     return sql.raw(this.#syntax.literal(cell, type));
+  }
+
+  /** A cell that is not null, rounded as this column would round it, so that it equals what was stored for it. */
+  stored(cell: Value, { type, nativeType }: TableColumn): RawBuilder<unknown> {
+    const literal = this.#syntax.literal(cell, type);
+    const rounds = 'precision' in type && type.precision !== undefined && !('currency' in type);
+    return sql.raw(rounds ? `CAST(${literal} AS ${this.#syntax.castName?.(type) ?? nativeType})` : literal);
   }
 
   compile(statement: BuiltStatement): { readonly sql: string; readonly parameters: readonly Parameter[] } {

@@ -131,6 +131,7 @@ export const syntax: Syntax = {
   parameter: () => '?',
   literal,
   typeName,
+  castName: (type) => typeName(type.kind === 'timestamptz' ? { ...type, kind: 'timestamp' } : type, false),
   limit: (select, rows) => `${select}\nLIMIT ${rows}`,
   bucket,
 };

@@ -5,6 +5,7 @@ import type { MysqlConnection } from '../connection/connection';
 import { errorNumber } from '../errors';
 import { quote } from '../syntax';
 import { listTables } from './list-tables';
+import { references } from './references';
 import { declaredType, type MysqlColumn } from './types';
 
 const OF_TABLE = 'TABLE_SCHEMA = ? AND TABLE_NAME = ?';
@@ -210,4 +211,4 @@ export async function engineWithoutRollback(
 }
 
 /** AUTO_INCREMENT moves past written values by itself, so there is no identity to advance. */
-export const catalogue: Catalogue<MysqlConnection> = { table, listTables };
+export const catalogue: Catalogue<MysqlConnection> = { table, listTables, references };

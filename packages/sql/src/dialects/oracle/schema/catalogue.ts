@@ -4,6 +4,7 @@ import type { OracleConnection } from '../connection/connect';
 import { isDenied } from '../errors';
 import { quote, syntax } from '../syntax';
 import { listTables } from './list-tables';
+import { references } from './references';
 import { findRelation } from './relations';
 import { type NativeType, targetType } from './types';
 
@@ -167,4 +168,4 @@ async function advanceIdentity(connection: OracleConnection, target: Table): Pro
   );
 }
 
-export const catalogue: Catalogue<OracleConnection> = { table, advanceIdentity, listTables };
+export const catalogue: Catalogue<OracleConnection> = { table, advanceIdentity, listTables, references };

@@ -4,6 +4,7 @@ import type { PostgresConnection } from '../connection/connection';
 import { quoteText, syntax } from '../syntax';
 import type { Codec } from '../values/codec';
 import { listTables } from './list-tables';
+import { references } from './references';
 import { resolveType } from './types';
 
 export interface PostgresColumn extends TableColumn {
@@ -94,6 +95,7 @@ interface TableEntry extends Omit<PostgresTable, 'columns' | 'uniqueKeys' | 'per
 
 export const catalogue: Catalogue<PostgresConnection> = {
   listTables,
+  references,
 
   async table(connection, name): Promise<PostgresTable | undefined> {
     const json = (await connection.query(TABLE, [qualifiedName(syntax, name)])).rows[0]?.[0];

@@ -3,6 +3,7 @@ import { qualifiedName, type Table, type TableColumn, type TableName } from '../
 import type { SqlServerConnection } from '../connection/connection';
 import { syntax } from '../syntax';
 import { listTables } from './list-tables';
+import { references } from './references';
 import { columnType, type NativeType, spelling } from './types';
 
 export interface SqlServerTable extends Table {
@@ -139,4 +140,4 @@ WHERE s.object_id = OBJECT_ID(@p0) AND ${whole('s.increment')} > 0 AND t.highest
   }
 }
 
-export const catalogue: Catalogue<SqlServerConnection> = { table, advanceIdentity, listTables };
+export const catalogue: Catalogue<SqlServerConnection> = { table, advanceIdentity, listTables, references };
