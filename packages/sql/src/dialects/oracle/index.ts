@@ -22,5 +22,6 @@ export const dialect: Dialect<OracleConnection> = {
   transactions,
   writer,
   fence,
+  schema: async () => (await import('./schema/copy/roles')).schemaRoles,
   classify,
 };

@@ -22,7 +22,7 @@ export function foldName(name: string): string {
   );
 }
 
-function stringLiteral(text: string): string {
+export function stringLiteral(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
 

@@ -18,5 +18,6 @@ export const dialect: Dialect<SqlServerConnection> = {
   transactions,
   writer: async (connection, target) => new SqlServerWriter(connection, target),
   fence,
+  schema: async () => (await import('./schema/copy/roles')).schemaRoles,
   classify,
 };

@@ -8,7 +8,7 @@ const MAX_PRECISION = 38;
 const MAX_TIME_DIGITS = 7;
 const FIRST_DATETIME = '1753';
 /** The most that the columns of a clustered index may take together. */
-const KEY_BYTES = 900;
+export const KEY_BYTES = 900;
 
 export const lexicon: Lexicon = { quotes: { '[': ']', '"': '"' }, nestedComments: true };
 

@@ -1,20 +1,13 @@
+import { selectEntries } from '../../../design/catalogue-entries';
 import type { Catalogue } from '../../../dialect';
-import { qualifiedName, type Table, type TableColumn, type TableName } from '../../../table';
+import { qualifiedName, type Table, type TableName } from '../../../table';
 import type { OracleConnection } from '../connection/connect';
 import { isDenied } from '../errors';
 import { quote, syntax } from '../syntax';
+import { COLUMN_FIELDS, COLUMN_TABLES, columnOf, type OracleColumn } from './columns';
 import { listTables } from './list-tables';
 import { references } from './references';
 import { findRelation } from './relations';
-import { type NativeType, targetType } from './types';
-
-export interface OracleColumn extends TableColumn {
-  readonly native: NativeType;
-  /** A CHAR's length counts bytes. */
-  readonly countsBytes: boolean;
-  /** For an identity column: its sequence, and whether NULL draws from it too. */
-  readonly generator?: { readonly sequence: string; readonly onNull: boolean };
-}
 
 export interface OracleTable extends Table {
   readonly schema: string;
@@ -26,11 +19,7 @@ export interface OracleTable extends Table {
 
 type TextRow = readonly (string | null)[];
 
-const COLUMNS = `SELECT c.column_name, c.data_type, c.data_precision, c.data_scale, c.data_length, c.char_length,
-  c.char_used, c.nullable, c.default_length, c.virtual_column, c.default_on_null, i.generation_type, i.sequence_name
-FROM all_tab_cols c
-LEFT JOIN all_tab_identity_cols i
-  ON i.owner = c.owner AND i.table_name = c.table_name AND i.column_name = c.column_name
+const COLUMNS = `FROM ${COLUMN_TABLES}
 WHERE c.owner = :p0 AND c.table_name = :p1 AND c.user_generated = 'YES'
 ORDER BY c.column_id, c.internal_column_id`;
 
@@ -52,48 +41,6 @@ UNION ALL
 SELECT f.constraint_name FROM all_constraints f
 JOIN all_constraints k ON k.owner = f.r_owner AND k.constraint_name = f.r_constraint_name
 WHERE f.owner = :p0 AND f.table_name = :p1 AND k.owner = f.owner AND k.table_name = f.table_name`;
-
-function optionalNumber(text: string | null | undefined): number | undefined {
-  return text ? Number(text) : undefined;
-}
-
-function spelling(
-  dataType: string,
-  { name, precision, scale, length }: NativeType,
-  countsBytes: boolean,
-): string {
-  if (name === 'NUMBER' && scale !== undefined) return `NUMBER(${precision ?? '*'},${scale})`;
-  if (name === 'CHAR' || name === 'VARCHAR2') return `${name}(${length} ${countsBytes ? 'BYTE' : 'CHAR'})`;
-  return length === undefined ? dataType : `${name}(${length})`;
-}
-
-function columnOf(row: TextRow, isUtf8: boolean): OracleColumn {
-  const [name, dataType, precision, scale, bytes, characters, charUsed, ...rest] = row;
-  const [nullable, defaultLength, virtual, onNull, generation, sequence] = rest;
-  const countsBytes = charUsed === 'B';
-  const native: NativeType = {
-    name: (dataType ?? '').replace(/\(\d+\)/g, ''),
-    precision: optionalNumber(precision),
-    scale: optionalNumber(scale),
-    length: dataType === 'RAW' ? Number(bytes) : Number(characters) || undefined,
-    // In another character set only the server knows a text's bytes, and it refuses too many.
-    lengthUnit: countsBytes && isUtf8 ? 'utf8' : undefined,
-  };
-  const hasExpression = Number(defaultLength) > 0;
-  return {
-    name: name as string,
-    type: targetType(native),
-    nativeType: spelling(dataType ?? '', native, countsBytes),
-    nullable: nullable === 'Y',
-    hasDefault: hasExpression || Boolean(generation),
-    // An XMLTYPE is listed as virtual too, but has no expression.
-    generated: virtual === 'YES' && hasExpression,
-    identity: generation ? (generation === 'ALWAYS' ? 'always' : 'by-default') : undefined,
-    generator: sequence ? { sequence, onNull: onNull === 'YES' } : undefined,
-    native,
-    countsBytes,
-  };
-}
 
 /** Gathers rows of a name and a column into the columns of each name. */
 function columnsByName(rows: readonly TextRow[]): Map<string, string[]> {
@@ -122,7 +69,8 @@ async function table(connection: OracleConnection, tableName: TableName): Promis
   const { schema, name, isView, isTemporary } = relation;
   const select = async (sql: string): Promise<readonly TextRow[]> =>
     (await connection.query(sql, [schema, name])).rows;
-  const columns = (await select(COLUMNS)).map((row) => columnOf(row, !connection.repertoire));
+  const entries = await selectEntries(connection, COLUMN_FIELDS, COLUMNS, [schema, name]);
+  const columns = entries.map((entry) => columnOf(entry, !connection.repertoire));
   const constraints = columnsByName(await select(CONSTRAINTS));
   const indexes = await select(INDEXES);
   const uniqueIndexes = columnsByName(indexes.filter((row) => row[2] === 'UNIQUE'));

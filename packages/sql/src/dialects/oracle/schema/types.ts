@@ -18,7 +18,7 @@ const MOST_DIGITS = 38;
 export const MOST_TEXT_BYTES = 4000;
 export const MOST_RAW_BYTES = 2000;
 /** An index entry holds about 6,400 bytes, so three such columns fit in one key. */
-const KEY_BYTES = 2000;
+export const KEY_BYTES = 2000;
 const BYTES_PER_CHARACTER = 4;
 
 export function isLob(name: string): boolean {

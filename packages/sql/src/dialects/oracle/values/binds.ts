@@ -2,7 +2,7 @@ import { badValue, quoted, type Value } from '@rowline/core';
 import { localReading } from '@rowline/core/internal';
 import type oracledb from 'oracledb';
 import type { Driver } from '../connection/connect';
-import type { OracleColumn } from '../schema/catalogue';
+import type { OracleColumn } from '../schema/columns';
 import { MOST_RAW_BYTES, MOST_TEXT_BYTES } from '../schema/types';
 import { inUtc, textToTimestamp, textToZonedTimestamp, timeText } from './times';
 

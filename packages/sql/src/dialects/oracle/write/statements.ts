@@ -1,6 +1,7 @@
 import type { WriteTarget } from '../../../dialect';
 import { qualifiedName } from '../../../table';
-import type { OracleColumn, OracleTable } from '../schema/catalogue';
+import type { OracleTable } from '../schema/catalogue';
+import type { OracleColumn } from '../schema/columns';
 import { quote, syntax } from '../syntax';
 
 /** A column with the SQL of its new value. */

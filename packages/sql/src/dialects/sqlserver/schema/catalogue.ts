@@ -1,32 +1,23 @@
+import { selectEntries } from '../../../design/catalogue-entries';
 import type { Catalogue } from '../../../dialect';
-import { qualifiedName, type Table, type TableColumn, type TableName } from '../../../table';
+import { qualifiedName, type Table, type TableName } from '../../../table';
 import type { SqlServerConnection } from '../connection/connection';
 import { syntax } from '../syntax';
+import { COLUMN_FIELDS, COLUMN_TABLES, columnOf, type SqlServerColumn, unicode } from './columns';
 import { listTables } from './list-tables';
 import { references } from './references';
-import { columnType, type NativeType, spelling } from './types';
+
+export type { SqlServerColumn };
 
 export interface SqlServerTable extends Table {
   readonly objectId: string;
   readonly columns: readonly SqlServerColumn[];
 }
 
-export interface SqlServerColumn extends TableColumn {
-  readonly native: NativeType;
-  readonly collation?: string;
-  /** The sequence that its default draws from, as SQL. */
-  readonly sequence?: string;
-}
-
 type TextRow = readonly (string | null)[];
 
 const RIGHTS = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'CREATE'] as const;
-const NAME = String.raw`(?:\[(?:[^\]]|\]\])+\]|\w+)`;
-const SEQUENCE_DEFAULT = new RegExp(String.raw`^\(*NEXT VALUE FOR (${NAME}(?:\.${NAME})?)\)*$`, 'i');
 const LAYOUT = `CONCAT(o.object_id, ' ', CONVERT(varchar(23), o.modify_date, 121))`;
-
-/** Babelfish sends names in a code page. */
-const unicode = (name: string): string => `CAST(${name} AS nvarchar(128))`;
 
 const OBJECT = `SELECT o.object_id, ${unicode('SCHEMA_NAME(o.schema_id)')}, ${unicode('o.name')}, o.type, ${LAYOUT},
   CONCAT(o.object_id, ' ', CONVERT(varchar(23), o.create_date, 121)),
@@ -35,12 +26,7 @@ const OBJECT = `SELECT o.object_id, ${unicode('SCHEMA_NAME(o.schema_id)')}, ${un
   CASE WHEN N'a' = N'A' THEN 1 ELSE 0 END
 FROM sys.objects AS o WHERE o.object_id = OBJECT_ID(@p0) AND o.type IN ('U', 'V')`;
 
-// An alias type gives way to its base type. CLR types share the system type 240, which has no name.
-const COLUMNS = `SELECT ${unicode('c.name')}, TYPE_NAME(c.system_type_id), TYPE_NAME(c.user_type_id), c.system_type_id,
-  c.max_length, c.precision, c.scale, c.collation_name, c.is_nullable, c.is_identity, c.is_computed,
-  COLUMNPROPERTY(c.object_id, c.name, 'GeneratedAlwaysType'), c.default_object_id, d.definition
-FROM sys.columns AS c LEFT JOIN sys.default_constraints AS d ON d.object_id = c.default_object_id
-WHERE c.object_id = CAST(@p0 AS int) ORDER BY c.column_id`;
+const COLUMNS = `FROM ${COLUMN_TABLES} WHERE c.object_id = CAST(@p0 AS int) ORDER BY c.column_id`;
 
 const INDEXES = `SELECT i.index_id, CASE WHEN i.is_unique = 1 AND i.has_filter = 0 THEN 1 ELSE 0 END, ${unicode('c.name')}
 FROM sys.indexes AS i
@@ -74,7 +60,7 @@ async function table(
   if (!found) return undefined;
   const [objectId = '', schema, name = '', kind, layout, generation, effects, ignoresCase] =
     found as string[];
-  const columns = (await select(COLUMNS, objectId)).map(column);
+  const columns = (await selectEntries(connection, COLUMN_FIELDS, COLUMNS, [objectId])).map(columnOf);
   const indexes = new Map<unknown, { readonly isUnique: boolean; readonly names: string[] }>();
   for (const [id, isUnique, columnName] of await select(INDEXES, objectId)) {
     const index = indexes.get(id) ?? { isUnique: isUnique === '1', names: [] };
@@ -95,33 +81,6 @@ async function table(
     deniedRights: RIGHTS.filter((_, index) => grants[index] === '0'),
     layout,
     generation,
-  };
-}
-
-function column(row: TextRow): SqlServerColumn {
-  const [name, base, declared, typeId, bytes, precision, scale, collation] = row;
-  const [nullable, identity, computed, period, defaultId, definition] = row.slice(8);
-  const typeName = (typeId === '240' ? 'udt' : (base ?? declared ?? '')).replace('rowversion', 'timestamp');
-  const native: NativeType = {
-    name: declared === 'vector' ? declared : typeName,
-    bytes: Number(bytes) > 0 ? Number(bytes) : undefined,
-    precision: Number(precision),
-    scale: Number(scale),
-    clrName: declared ?? undefined,
-  };
-  const generated = computed === '1' || Number(period) > 0 || native.name === 'timestamp';
-  const sequence = SEQUENCE_DEFAULT.exec(definition ?? '')?.[1];
-  return {
-    name: name as string,
-    type: columnType(native, /_UTF8$/i.test(collation ?? '')),
-    native,
-    nativeType: native.name === 'udt' ? (declared as string) : spelling(native),
-    collation: collation ?? undefined,
-    nullable: nullable === '1',
-    hasDefault: Number(defaultId) !== 0 || identity === '1' || generated,
-    identity: identity === '1' ? 'always' : sequence ? 'by-default' : undefined,
-    generated,
-    sequence,
   };
 }
 

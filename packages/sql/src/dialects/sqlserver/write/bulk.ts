@@ -1,6 +1,6 @@
 import type { Row, Value } from '@rowline/core';
 import { ByteWriter, localReading, roundDecimal } from '@rowline/core/internal';
-import type { SqlServerColumn } from '../schema/catalogue';
+import type { SqlServerColumn } from '../schema/columns';
 import { isAscii, isSpatial, MAX_BYTES, usesCodePage } from '../schema/types';
 import { stagedVariant } from '../values/variant';
 

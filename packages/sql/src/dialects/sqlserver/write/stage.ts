@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { RowlineError } from '@rowline/core';
 import type { SqlServerConnection } from '../connection/connection';
-import type { SqlServerColumn, SqlServerTable } from '../schema/catalogue';
+import type { SqlServerTable } from '../schema/catalogue';
+import type { SqlServerColumn } from '../schema/columns';
 import { isSpatial, usesCodePage } from '../schema/types';
 import { variantOfStaged } from '../values/variant';
 import { bulkTokens, bulkType, type Chunk } from './bulk';
