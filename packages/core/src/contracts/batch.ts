@@ -69,6 +69,11 @@ export interface TableDefinition extends TableRef {
 export interface Position {
   readonly version: number;
   readonly value: unknown;
+  /**
+   * Bulk that would make `value` too large to save each time. A page is never changed once it is in a position,
+   * and only those that the position before did not have are written.
+   */
+  readonly pages?: readonly Uint8Array[];
   /** For people: the watermark, say. */
   readonly label: string;
 }

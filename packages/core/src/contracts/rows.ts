@@ -19,6 +19,8 @@ export interface RowSet {
   readonly wire?: WireRows;
   /** May decode on every call, so keep the result while it is needed, and no longer. */
   rows(): readonly Row[];
+  /** A quicker way to the cells of one column than through `rows`. */
+  cells?(column: number): readonly Value[];
   slice(start: number, end: number): RowSet;
   /**
    * A quicker way to JSON than through `rows`. Each call of the result writes the JSON form of the next cell,

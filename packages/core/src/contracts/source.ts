@@ -23,6 +23,8 @@ export interface Source {
   plan(context: NodeContext, request?: PlanRequest): Promise<SourcePlan>;
   /** The position just after a value that a user typed, for `rowline state set`. */
   positionAfter?(context: NodeContext, text: string): Promise<Position>;
+  /** For `rowline state keep`: the same `value` of a position, no longer tied to the server that it came from. */
+  detachPosition?(position: Omit<Position, 'pages'>): unknown;
   /** Connects, changes nothing, and reports all that would go wrong. */
   check?(context: NodeContext): Promise<SourceCheck>;
 }
@@ -39,7 +41,10 @@ export interface Shard {
 }
 
 export interface SourcePlan {
-  /** What its positions depend on, by name (database, query). A checkpoint for another is refused. No secrets. */
+  /**
+   * What its positions depend on, by name (database, query). A checkpoint for another is refused. It is stored and
+   * shown, so text that may hold a secret is given as a digest.
+   */
   readonly identity: Readonly<Record<string, string>>;
   readonly parts: readonly SourcePart[];
   /** It sees for itself what the target lacks, so a target that was emptied is no reason to refuse the job. */

@@ -3,6 +3,9 @@ import type { Reject } from './batch';
 /** The checkpoints and dead letters that a sink keeps inside its target. */
 export interface StateStore {
   checkpoints(job: string): Promise<StoredCheckpoint[]>;
+  /** What these slots of a checkpoint hold, in any order. Without this, a checkpoint's `state` holds its pages. */
+  checkpointPages?(key: CheckpointKey, slots: readonly number[]): Promise<string[]>;
+  /** With its pages. */
   deleteCheckpoint(key: CheckpointKey): Promise<void>;
   /** A page of the job's dead letters in the order of their ids, from just after `afterId`. */
   deadLetters(job: string, afterId?: string): Promise<DeadLetter[]>;
@@ -41,6 +44,15 @@ export interface StoredCheckpoint {
 export interface CheckpointChange extends StoredCheckpoint {
   /** The revision that must be stored now; `undefined` if there must be none. */
   readonly replaces: string | undefined;
+  /** The slots that change with it. The others stay as they are. */
+  readonly pages?: readonly CheckpointPage[];
+}
+
+/** One of the numbered slots in which a checkpoint keeps the pages of its position. */
+export interface CheckpointPage {
+  readonly slot: number;
+  /** Empty for a slot that is no longer used. */
+  readonly base64: string;
 }
 
 export interface DeadLetter extends Reject {

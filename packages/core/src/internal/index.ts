@@ -7,6 +7,7 @@ export * from '../delivery/batch-queue';
 export * from '../delivery/read';
 export * from '../delivery/retry-policy';
 export * from '../delivery/write';
+export * from '../fingerprint';
 export * from '../modules';
 export * from '../network';
 export * from '../redact';

@@ -94,6 +94,7 @@ export class SqlSinkSession implements SinkSession, TransactionHost {
     await use((state) => state.require(request));
     return {
       checkpoints: (job) => use((state) => state.checkpoints(job)),
+      checkpointPages: (key, slots) => use((state) => state.checkpointPages(key, slots)),
       deleteCheckpoint: (key) => use((state) => state.deleteCheckpoint(key)),
       deadLetters: (job, afterId) => use((state) => state.deadLetters(job, afterId)),
       inspectTarget: () => this.#use(({ session }) => inspectTarget(session, this.settings)),

@@ -22,11 +22,14 @@ interface StateTable {
   readonly rights: string;
 }
 
+type Cells = Readonly<Record<string, string>>;
+
 /** A state table's names, as the catalogue spells them and as Kysely takes them. */
 interface Names {
   readonly kysely: Statements['kysely'];
   readonly table: string;
   column(name: string): string;
+  row(cells: Cells): Cells;
 }
 
 // Rows are found by digests, because databases differ in how they compare and index long text.
@@ -71,6 +74,9 @@ const PAGE_ROWS = 1000;
 const digest = (...parts: string[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex');
 const idOf = ({ job, source, part, sink }: CheckpointKey): string => digest(job, source, part, sink);
+/** Takes the place of the job's digest in the rows of pages, so that they are not listed as checkpoints. */
+const pagesDigest = (key: CheckpointKey): string => digest('pages', idOf(key));
+const pageId = (key: CheckpointKey, slot: number): string => digest('page', idOf(key), `${slot}`);
 /** Text that any database can store. A message may quote the very value that the table refused. */
 const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\\0');
 
@@ -143,48 +149,66 @@ export class StateTables {
     }));
   }
 
-  /** Compare-and-set. It waits for any transaction that is saving the same checkpoint. */
-  async saveCheckpoint({ key, revision, state, replaces }: CheckpointChange): Promise<void> {
+  async checkpointPages(key: CheckpointKey, slots: readonly number[]): Promise<string[]> {
     const { kysely, table, column } = await this.#names(CHECKPOINTS);
-    const row = (cells: Record<string, string>): Record<string, string> =>
-      Object.fromEntries(Object.entries(cells).map(([name, cell]) => [column(name), cell]));
-    const { source, part, sink } = key;
-    const id = idOf(key);
-    const statement =
-      replaces === undefined
-        ? kysely.insertInto(table).values(
-            row({
-              id,
-              job_digest: digest(key.job),
-              job: storable(key.job),
-              source,
-              part,
-              sink,
-              revision,
-              state,
-            }),
-          )
-        : kysely
-            .updateTable(table)
-            .set(row({ revision, state }))
-            .where(column('id'), '=', id)
-            .where(column('revision'), '=', replaces);
-    try {
-      const { affected } = await this.#session.execute(statement, replaces === undefined);
-      if (affected === 1) return;
-    } catch (error) {
-      if (!isRowlineError(error, 'row')) throw error;
-    }
-    throw new RowlineError(
-      'conflict',
-      'CHECKPOINT_MOVED',
-      'another copy of the job has moved the checkpoint',
+    const ids = slots.map((slot) => pageId(key, slot));
+    const { rows } = await this.#session.execute(
+      kysely.selectFrom(table).select(column('state')).where(column('id'), 'in', ids),
     );
+    return rows.map(([state]) => state?.slice(1, -1) ?? '');
+  }
+
+  /** Compare-and-set. It waits for any transaction that is saving the same checkpoint. */
+  async saveCheckpoint({ key, revision, state, replaces, pages = [] }: CheckpointChange): Promise<void> {
+    const id = idOf(key);
+    const isSaved =
+      replaces === undefined
+        ? await this.#insertCheckpointRow(key, { id, job_digest: digest(key.job), revision, state })
+        : await this.#updateCheckpointRow({ id, revision: replaces }, { revision, state });
+    if (!isSaved)
+      throw new RowlineError(
+        'conflict',
+        'CHECKPOINT_MOVED',
+        'another copy of the job has moved the checkpoint',
+      );
+    for (const { slot, base64 } of pages) {
+      // In quotes, so that the column holds JSON in every row.
+      const page = { id: pageId(key, slot), state: `"${base64}"` };
+      if (await this.#updateCheckpointRow({ id: page.id }, { state: page.state })) continue;
+      const row = { ...page, job_digest: pagesDigest(key), revision: `page ${slot}` };
+      if (!(await this.#insertCheckpointRow(key, row)))
+        throw new RowlineError(
+          'fatal',
+          'CHECKPOINT_FAILED',
+          `${CHECKPOINTS.name} refuses a page of the checkpoint`,
+        );
+    }
   }
 
   async deleteCheckpoint(key: CheckpointKey): Promise<void> {
     const { kysely, table, column } = await this.#names(CHECKPOINTS);
     await this.#session.execute(kysely.deleteFrom(table).where(column('id'), '=', idOf(key)));
+    await this.#session.execute(kysely.deleteFrom(table).where(column('job_digest'), '=', pagesDigest(key)));
+  }
+
+  /** False if the table refuses the row, as it does one with the same id. */
+  async #insertCheckpointRow({ job, source, part, sink }: CheckpointKey, cells: Cells): Promise<boolean> {
+    const { kysely, table, row } = await this.#names(CHECKPOINTS);
+    const insert = kysely.insertInto(table).values(row({ job: storable(job), source, part, sink, ...cells }));
+    try {
+      return (await this.#session.execute(insert, true)).affected === 1;
+    } catch (error) {
+      if (isRowlineError(error, 'row')) return false;
+      throw error;
+    }
+  }
+
+  /** False if no row has the cells of `where`. */
+  async #updateCheckpointRow(where: Cells, cells: Cells): Promise<boolean> {
+    const { kysely, table, column, row } = await this.#names(CHECKPOINTS);
+    let update = kysely.updateTable(table).set(row(cells));
+    for (const [name, cell] of Object.entries(where)) update = update.where(column(name), '=', cell);
+    return (await this.#session.execute(update)).affected === 1;
   }
 
   async addDeadLetters(letters: readonly DeadLetter[]): Promise<void> {
@@ -297,10 +321,13 @@ export class StateTables {
   async #names(wanted: StateTable): Promise<Names> {
     const table = await this.#table(wanted);
     const statements = await this.#session.database.statements();
+    const column = (name: string): string =>
+      statements.column(findByName(table.columns, name, true)?.name ?? name);
     return {
       kysely: statements.kysely,
       table: statements.table(table),
-      column: (name) => statements.column(findByName(table.columns, name, true)?.name ?? name),
+      column,
+      row: (cells) => Object.fromEntries(Object.entries(cells).map(([name, cell]) => [column(name), cell])),
     };
   }
 }

@@ -1,5 +1,6 @@
 import {
   type Batch,
+  type CheckpointChange,
   type CheckpointKey,
   isRowlineError,
   type Position,
@@ -13,15 +14,32 @@ import {
   type CheckpointState,
   checkpointChange,
   checkpointMoved,
+  damaged,
   partCount,
   type Subject,
   stateOf,
 } from './format';
+import { fingerprintOf, type PageRef, placePages, refsOf, withPages, withPagesInline } from './pages';
 import type { StateStorage } from './storage';
 import { save } from './store';
 
 const REMEDIES =
   'If this is a second job, name it with --job-id. Otherwise run "rowline state keep" to carry on from the saved position, or "rowline state reset" to start again';
+
+/** Few enough that their text takes little memory. */
+const PAGES_AT_A_TIME = 64;
+
+type State = CheckpointState<Position>;
+
+/** What the store holds: a revision, and the pages that are in its slots. */
+interface Stored {
+  readonly revision: string | undefined;
+  readonly refs: readonly PageRef[];
+}
+
+interface Draft extends Stored {
+  readonly change: CheckpointChange;
+}
 
 type Facts = Readonly<Record<string, string | undefined>>;
 
@@ -31,8 +49,8 @@ export class Checkpointer {
   readonly #storage: StateStorage;
   readonly #retry: RetryPolicy;
   readonly #refillsTarget: boolean;
-  #state: CheckpointState;
-  #revision: string | undefined;
+  #state: State;
+  #stored: Stored = { revision: undefined, refs: [] };
   #lookAgain = false;
 
   constructor(
@@ -64,11 +82,12 @@ export class Checkpointer {
     const table = await this.#inspectTarget();
     for (const checkpoint of stored) this.#verify(checkpoint, table);
     const own = this.#own(stored);
-    const saved = own && stateOf(own);
-    this.#revision = own?.revision;
+    const { checkpoint, position } = await this.#withPosition(own);
+    const saved = checkpoint && stateOf(checkpoint);
+    this.#stored = { revision: checkpoint?.revision, refs: refsOf(saved?.position) };
     this.#state = {
       ...this.#state,
-      position: saved?.position,
+      position,
       hadRows: saved?.hadRows ?? false,
       database: table?.database,
       generation: table?.generation,
@@ -77,7 +96,7 @@ export class Checkpointer {
 
   /** Saves, then looks: of two shards that start at once with different counts, one must see the other. */
   async claim(): Promise<void> {
-    if (this.#revision !== undefined) return;
+    if (this.#stored.revision !== undefined) return;
     await this.#retry
       .run(() => this.#saveAlone(this.#state))
       .catch((error: unknown) => {
@@ -95,10 +114,10 @@ export class Checkpointer {
     const { transaction, save } = await this.#storage.store.begin();
     // Saved first, so that a second copy of the job stops at once. It is saved again if that proves wrong.
     let saved = group.rest ? before : stateAfter(before, group.units.flat());
-    let checkpoint = checkpointChange(this.#key, this.#revision, saved);
+    let draft = this.#draft(this.#stored, saved);
     let state = before;
     const steps: TransactionSteps = {
-      first: () => save(checkpoint),
+      first: () => save(draft.change),
       afterApply: (batches, applied, writer) => {
         const after = stateAfter(state, batches);
         // Rows that were all rejected leave the target as empty as it was.
@@ -108,25 +127,58 @@ export class Checkpointer {
       last: async () => {
         if (state.position === saved.position && state.hadRows === saved.hadRows) return;
         saved = state;
-        checkpoint = checkpointChange(this.#key, checkpoint.revision, saved);
-        await save(checkpoint);
+        draft = this.#draft(draft, saved);
+        await save(draft.change);
       },
     };
     await transact(transaction, group, steps).catch((error: unknown) =>
-      this.#settle(error, checkpoint.revision),
+      this.#settle(error, draft.change.revision),
     );
-    this.#revision = checkpoint.revision;
+    this.#stored = { revision: draft.revision, refs: draft.refs };
     this.#state = saved;
     // The first rows may have created the table.
     this.#lookAgain = saved.hadRows && !before.hadRows && before.generation === undefined;
   }
 
-  async #saveAlone(state: CheckpointState): Promise<void> {
-    const checkpoint = checkpointChange(this.#key, this.#revision, state);
-    await save(this.#storage.store, checkpoint).catch((error: unknown) =>
-      this.#settle(error, checkpoint.revision),
-    );
-    this.#revision = checkpoint.revision;
+  async #saveAlone(state: State): Promise<void> {
+    const { change, ...stored } = this.#draft(this.#stored, state);
+    await save(this.#storage.store, change).catch((error: unknown) => this.#settle(error, change.revision));
+    this.#stored = stored;
+  }
+
+  #draft(before: Stored, state: State): Draft {
+    const { position, writes } =
+      state.position && this.#storage.store.pages
+        ? placePages(state.position, before.refs)
+        : { position: state.position && withPagesInline(state.position), writes: [] };
+    const change = { ...checkpointChange(this.#key, before.revision, { ...state, position }), pages: writes };
+    return { change, revision: change.revision, refs: refsOf(position) };
+  }
+
+  /** Reads a checkpoint's pages. If another copy of the job replaces one meanwhile, it goes on with the newer. */
+  async #withPosition(
+    listed: StoredCheckpoint | undefined,
+  ): Promise<{ checkpoint?: StoredCheckpoint; position?: Position }> {
+    const found = new Map<string, Uint8Array>();
+    for (let checkpoint = listed; ; ) {
+      const stored = checkpoint && stateOf(checkpoint).position;
+      if (!stored) return { checkpoint };
+      const missing = refsOf(stored).filter(([, name]) => !found.has(name));
+      while (missing.length > 0) {
+        const refs = missing.splice(-PAGES_AT_A_TIME);
+        for (const text of await this.#retry.run(
+          async () => (await this.#storage.store.pages?.(this.#key, refs)) ?? [],
+        )) {
+          const page = Buffer.from(text, 'base64');
+          found.set(fingerprintOf(page), page);
+        }
+      }
+      const position = withPages(stored, found);
+      if (position) return { checkpoint, position };
+      const latest = this.#own(await this.#list());
+      if (latest?.revision === checkpoint?.revision) throw damaged(this.#key);
+      checkpoint = latest;
+    }
   }
 
   /** Resolves if `error` is the lost reply to a COMMIT that did land, and else throws. */
@@ -144,7 +196,7 @@ export class Checkpointer {
    * for that transaction, and then either fails or makes sure that it can never land.
    */
   async #hasLanded(revision: string): Promise<boolean> {
-    const again = checkpointChange(this.#key, this.#revision, this.#state);
+    const again = this.#draft(this.#stored, this.#state).change;
     const stored = await this.#retry.run(async () => {
       try {
         await save(this.#storage.store, again);
@@ -158,7 +210,7 @@ export class Checkpointer {
     });
     if (stored === revision) return true;
     if (stored !== again.revision) throw checkpointMoved();
-    this.#revision = stored;
+    this.#stored = { ...this.#stored, revision: stored };
     return false;
   }
 
@@ -208,7 +260,7 @@ export class Checkpointer {
 }
 
 /** The state after these batches, if their rows are written. */
-function stateAfter(state: CheckpointState, batches: readonly Batch[]): CheckpointState {
+function stateAfter(state: State, batches: readonly Batch[]): State {
   let { position, hadRows } = state;
   for (const batch of batches) {
     position = batch.position ?? position;
@@ -229,5 +281,9 @@ function differences(was: Facts, is: Facts): string[] {
   const shown = (value: string | undefined): string => (value === undefined ? 'none' : quoted(value, 200));
   return Object.keys({ ...was, ...is })
     .filter((name) => was[name] !== is[name])
-    .map((name) => `its ${name} has changed from ${shown(was[name])} to ${shown(is[name])}`);
+    .map((name) => {
+      // A query is known only by its digest.
+      const values = name === 'query' ? '' : ` from ${shown(was[name])} to ${shown(is[name])}`;
+      return `its ${name} has changed${values}`;
+    });
 }

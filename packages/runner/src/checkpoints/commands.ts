@@ -13,6 +13,7 @@ import { allRoutes, type Route } from '../graph/routes';
 import { planFor, refuseUnshardable } from '../job/plan';
 import { jobName, type Settings, settingsOf } from '../settings';
 import { checkpointChange, stateOf } from './format';
+import { withPagesInline } from './pages';
 import { type FoundCheckpoint, findCheckpoints, openStateStorage } from './storage';
 import { type RouteKey, save } from './store';
 
@@ -53,7 +54,8 @@ export function keepState(graph: Graph, options: StateOptions = {}): Promise<Che
     };
     const kept: FoundCheckpoint[] = [];
     for (const { store, checkpoint } of found) {
-      const { position, hadRows } = stateOf(checkpoint);
+      const { position: saved, hadRows } = stateOf(checkpoint);
+      const position = saved && { ...saved, value: route.source.node.detachPosition?.(saved) ?? saved.value };
       const state = { ...now, position, hadRows: hadRows && !table?.empty };
       const change = checkpointChange(checkpoint.key, checkpoint.revision, state);
       await save(store, change);
@@ -95,7 +97,7 @@ export async function setState(
     for (let index = 0; index < (count ?? 1); index++) {
       const plan = await planOf(visit, count === undefined ? undefined : { index, count });
       const state = {
-        position,
+        position: withPagesInline(position),
         identity: plan.identity,
         target: sink.node.target,
         database,

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { open, readdir, readFile, rename, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import {
   type CheckpointChange,
   type CheckpointKey,
@@ -10,14 +10,23 @@ import {
   type SinkTransaction,
   type StoredCheckpoint,
 } from '@rowline/core';
+import { fingerprint } from '@rowline/core/internal';
 import { makeFolder, OWNER_ONLY, syncFolder, unlessMissing } from '../files';
-import { checkpointMoved, parsedOrUndefined } from './format';
+import { checkpointMoved, parsedOrUndefined, stateOf } from './format';
+import { type PageRef, refsOf } from './pages';
 import type { CheckpointedTransaction, CheckpointStore, RouteKey } from './store';
 
-/** Checkpoints as files, each saved after its rows: a crash between the two sends the rows again. */
+/** A page that no checkpoint names stays this long, as another copy of the job may be about to name it. */
+const STRAY_PAGE_MS = 60_000;
+
+/**
+ * Checkpoints as files, each saved after its rows: a crash between the two sends the rows again. A page is a file
+ * named for its content, so it can be written before its checkpoint and harms none that is there.
+ */
 export class FolderStore implements CheckpointStore {
   readonly #folder: string;
   readonly #session: SinkSession;
+  #sweptAt = 0;
 
   constructor(stateDir: string, session: SinkSession) {
     this.#folder = join(stateDir, 'checkpoints');
@@ -48,13 +57,23 @@ export class FolderStore implements CheckpointStore {
     });
   }
 
+  pages(key: CheckpointKey, refs: readonly PageRef[]): Promise<string[]> {
+    return this.#guarded('config', async () => {
+      const read = ([, name]: PageRef) =>
+        unlessMissing(readFile(join(this.#pagesFolder(key), name), 'base64'));
+      return (await Promise.all(refs.map(read))).filter((page) => page !== undefined);
+    });
+  }
+
   async begin(): Promise<CheckpointedTransaction> {
     const inner = await this.#session.begin();
+    let replaced: StoredCheckpoint | undefined;
     let latest: CheckpointChange | undefined;
     const save = async (checkpoint: CheckpointChange): Promise<void> => {
       const stored = latest ?? (await this.#guarded('fatal', () => this.#read(checkpoint.key)));
       if (stored?.revision !== checkpoint.replaces) throw checkpointMoved();
-      latest = checkpoint;
+      replaced ??= stored;
+      latest = { ...checkpoint, pages: [...(latest?.pages ?? []), ...(checkpoint.pages ?? [])] };
     };
     const transaction: SinkTransaction = {
       state: inner.state,
@@ -62,19 +81,48 @@ export class FolderStore implements CheckpointStore {
       rollback: () => inner.rollback(),
       commit: async () => {
         await inner.commit();
-        if (latest) await this.#write(latest);
+        const saved = latest;
+        if (saved) await this.#guarded('fatal', () => this.#write(saved, replaced));
       },
     };
     return { transaction, save };
   }
 
   delete(key: CheckpointKey): Promise<void> {
-    return this.#guarded('fatal', () => rm(this.placeOf(key), { force: true }));
+    return this.#guarded('fatal', async () => {
+      await rm(this.placeOf(key), { force: true });
+      await rm(this.#pagesFolder(key), { force: true, recursive: true });
+    });
   }
 
-  #write({ key, revision, state }: StoredCheckpoint): Promise<void> {
-    const text = `${JSON.stringify({ key, revision, state: JSON.parse(state) })}\n`;
-    return this.#guarded('fatal', () => this.#replace(this.placeOf(key), text));
+  #pagesFolder(key: CheckpointKey): string {
+    return this.placeOf(key).replace(/json$/, 'pages');
+  }
+
+  async #write(checkpoint: CheckpointChange, replaced: StoredCheckpoint | undefined): Promise<void> {
+    const { key, revision, state, pages = [] } = checkpoint;
+    for (const { base64 } of pages.filter(({ base64 }) => base64 !== '')) {
+      const page = Buffer.from(base64, 'base64');
+      await this.#replace(join(this.#pagesFolder(key), fingerprint(page)), page);
+    }
+    await this.#replace(
+      this.placeOf(key),
+      `${JSON.stringify({ key, revision, state: JSON.parse(state) })}\n`,
+    );
+    if (pages.length > 0 && Date.now() - this.#sweptAt > STRAY_PAGE_MS)
+      await this.#sweep(key, replaced ? [checkpoint, replaced] : [checkpoint]);
+  }
+
+  async #sweep(key: CheckpointKey, checkpoints: readonly StoredCheckpoint[]): Promise<void> {
+    this.#sweptAt = Date.now();
+    const named = new Set(
+      checkpoints.flatMap((kept) => refsOf(stateOf(kept).position).map(([, name]) => name)),
+    );
+    for (const name of (await unlessMissing(readdir(this.#pagesFolder(key)))) ?? []) {
+      const path = join(this.#pagesFolder(key), name);
+      const file = named.has(name) ? undefined : await unlessMissing(stat(path));
+      if (file && Date.now() - file.mtimeMs > STRAY_PAGE_MS) await rm(path, { force: true });
+    }
   }
 
   /** A damaged file still gives a checkpoint, so that it is refused and can be reset. */
@@ -85,18 +133,18 @@ export class FolderStore implements CheckpointStore {
     return { key, revision: file?.revision ?? '', state: JSON.stringify(file?.state ?? null) };
   }
 
-  async #replace(path: string, text: string): Promise<void> {
-    await makeFolder(this.#folder);
+  async #replace(path: string, content: string | Uint8Array): Promise<void> {
+    await makeFolder(dirname(path));
     const draft = `${path}.${randomUUID()}.tmp`;
     const file = await open(draft, 'w', OWNER_ONLY);
     try {
-      await file.writeFile(text);
+      await file.writeFile(content);
       await file.sync();
     } finally {
       await file.close();
     }
     await rename(draft, path);
-    await syncFolder(this.#folder);
+    await syncFolder(dirname(path));
   }
 
   #guarded<Result>(kind: 'config' | 'fatal', task: () => Promise<Result>): Promise<Result> {

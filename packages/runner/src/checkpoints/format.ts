@@ -2,18 +2,19 @@ import { randomUUID } from 'node:crypto';
 import {
   type CheckpointChange,
   type CheckpointKey,
-  type Position,
   quoted,
   RowlineError,
   type StoredCheckpoint,
 } from '@rowline/core';
+import { fingerprint } from '@rowline/core/internal';
+import type { StoredPosition } from './pages';
 
-const VERSION = 1;
+const VERSION = 2;
 
 /** What a checkpoint says. */
-export interface CheckpointState {
+export interface CheckpointState<Place = StoredPosition> {
   /** Absent while a shard has only claimed its part. */
-  readonly position?: Position;
+  readonly position?: Place;
   readonly identity: Readonly<Record<string, string>>;
   readonly target: string;
   readonly database?: string;
@@ -54,13 +55,27 @@ export function checkpointMoved(): RowlineError {
 
 export function stateOf({ key, state }: StoredCheckpoint): SavedState {
   const saved = parsedOrUndefined(state) as (SavedState & { readonly version?: number }) | undefined;
-  if (saved?.version === VERSION && saved.identity && typeof saved.target === 'string') return saved;
-  const fault =
-    (saved?.version ?? 0) > VERSION
-      ? 'was saved by a later release of Rowline. Upgrade, or'
-      : 'is damaged. Restore it, or';
-  const message = `the checkpoint of job ${quoted(key.job)} ${fault} start again with "rowline state reset"`;
-  throw new RowlineError('config', 'BAD_CHECKPOINT', message);
+  if ((saved?.version ?? 0) > VERSION)
+    throw badCheckpoint(key, 'was saved by a later release of Rowline. Upgrade, or');
+  if (!saved?.version || !saved.identity || typeof saved.target !== 'string') throw damaged(key);
+  return saved.version === 1 ? fromVersion1(saved) : saved;
+}
+
+/** Version 1 held the text of a query, where there is now its digest. */
+function fromVersion1(saved: SavedState): SavedState {
+  const { query } = saved.identity;
+  return query === undefined
+    ? saved
+    : { ...saved, identity: { ...saved.identity, query: fingerprint(query) } };
+}
+
+export function damaged(key: CheckpointKey): RowlineError {
+  return badCheckpoint(key, 'is damaged. Restore it, or');
+}
+
+function badCheckpoint({ job }: CheckpointKey, fault: string): RowlineError {
+  const message = `the checkpoint of job ${quoted(job)} ${fault} start again with "rowline state reset"`;
+  return new RowlineError('config', 'BAD_CHECKPOINT', message);
 }
 
 export function parsedOrUndefined(json: string): unknown {

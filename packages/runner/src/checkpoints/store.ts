@@ -8,6 +8,7 @@ import type {
   StoredCheckpoint,
 } from '@rowline/core';
 import { transact } from '@rowline/core/internal';
+import type { PageRef } from './pages';
 
 /** The checkpoints of one route, a part each. */
 export type RouteKey = Omit<CheckpointKey, 'part'>;
@@ -16,6 +17,8 @@ export interface CheckpointStore {
   /** For people. */
   placeOf(key: CheckpointKey): string;
   list(route: RouteKey): Promise<StoredCheckpoint[]>;
+  /** Those of the pages that it has, as base64 and in any order. Absent if it cannot keep pages apart. */
+  pages?(key: CheckpointKey, refs: readonly PageRef[]): Promise<string[]>;
   /** A transaction of the sink, in which checkpoints of this store can be saved. */
   begin(): Promise<CheckpointedTransaction>;
   delete(key: CheckpointKey): Promise<void>;
@@ -28,10 +31,18 @@ export interface CheckpointedTransaction {
 }
 
 export function tableStore(session: SinkSession, target: StateStore): CheckpointStore {
+  const readSlots = target.checkpointPages?.bind(target);
   return {
     placeOf: () => 'rowline_checkpoints',
     list: async ({ job, source, sink }) =>
       (await target.checkpoints(job)).filter(({ key }) => key.source === source && key.sink === sink),
+    pages:
+      readSlots &&
+      ((key, refs) =>
+        readSlots(
+          key,
+          refs.map(([slot]) => slot),
+        )),
     async begin() {
       const transaction = await session.begin();
       return {
