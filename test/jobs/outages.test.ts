@@ -114,21 +114,17 @@ onEachServer((databases) => {
     expect((await job.result).flows).toMatchObject([{ status: 'interrupted', written: 0 }]);
   });
 
-  test('once gives up behind an open transaction, having skipped nothing', async () => {
+  test('once is not held up by an open transaction, whose row the next run delivers', async () => {
     const { source, target } = databases;
     for (const database of [source, target]) await database.query('CREATE TABLE held (id serial)');
     const open = await source.connect();
     await open.query('BEGIN; INSERT INTO held VALUES (DEFAULT)');
     await source.query('INSERT INTO held VALUES (DEFAULT)');
-    const run = (blockedMs) =>
-      pipe(
-        jdbcSource({ ...login(source), ...following('held') }),
-        into('held'),
-        setting({ once: true, timing: { blockedMs } }),
-      );
-    await expect(run(100)).rejects.toMatchObject({ code: 'BLOCKED' });
+    const run = () =>
+      pipe(jdbcSource({ ...login(source), ...following('held') }), into('held'), setting({ once: true }));
+    expect(await run()).toMatchObject({ written: 1 });
     await open.query('COMMIT');
-    await run(30_000);
+    await run();
     expect(await census(target, 'held')).toEqual([2, 2]);
   });
 });

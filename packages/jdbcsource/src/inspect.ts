@@ -10,12 +10,12 @@ import {
 import { displayName, openDatabase, type Session, trimStatement } from '@rowline/sql';
 import type { SourceSettings } from './options';
 import { refusePlaceholder } from './plan';
-import { type PollShape, pollShape } from './poll/poll-shape';
-import { describeStreaming } from './poll/poller';
-import { Progress } from './poll/progress';
+import { describeStreaming, type PollShape, pollShape } from './poll/poll-shape';
+import { refuseRandomDefault } from './poll/random-watermark';
 import { cellFromText } from './poll/scale';
 import { badOption, refuseRepeatedNames, resultColumn } from './query/result-columns';
 import { WatermarkQuery } from './query/watermark-query';
+import { DeliveryRecord } from './record/delivery-record';
 
 async function withSession<Result>(
   settings: SourceSettings,
@@ -38,7 +38,9 @@ async function shapeOf(
   const query = new WatermarkQuery(settings.query, session.dialect.syntax.lexicon, settings);
   const columns = await describeStreaming(session, query);
   onColumns?.(columns);
-  return pollShape(session, columns, query, settings);
+  const shape = await pollShape(session, columns, query, settings);
+  await refuseRandomDefault(session, shape);
+  return shape;
 }
 
 export async function positionAfter(
@@ -49,9 +51,9 @@ export async function positionAfter(
   const { type, name } = (await withSession(settings, context, (session) => shapeOf(session, settings)))
     .watermark;
   try {
-    const progress = new Progress();
-    progress.window = { to: cellText(cellFromText(text, type), type) };
-    return progress.position();
+    const record = new DeliveryRecord();
+    record.note({ start: cellText(cellFromText(text, type), type) });
+    return record.position();
   } catch (error) {
     if (!isRowlineError(error, 'row')) throw error;
     throw badOption(

@@ -5,6 +5,7 @@ import { checkSource, positionAfter } from './inspect';
 import { recordsOf, rowSetsOf } from './iterate';
 import { type JdbcSourceOptions, jdbcSourceOptions } from './options';
 import { planRead } from './plan';
+import { withoutOrigin } from './record/delivery-record';
 
 /** A source for a runner, and an async iterable of records. Each iteration runs the query afresh. */
 export interface JdbcSource<Shape = DataRecord> extends Source, AsyncIterable<Shape> {
@@ -32,6 +33,7 @@ export function jdbcSource<Shape = DataRecord>(options: JdbcSourceOptions): Jdbc
     plan: (context, request) => planRead(settings, context, request),
     check: (context) => checkSource(settings, context),
     positionAfter: streaming ? (context, text) => positionAfter(settings, context, text) : undefined,
+    detachPosition: withoutOrigin,
     rowSets: () => rowSetsOf(source, { log, signal }),
     [Symbol.asyncIterator]: () => recordsOf(rowSetsOf(source, { log, signal })) as AsyncIterator<Shape>,
   };

@@ -24,20 +24,17 @@ export const jdbcSourceOptions = z
       .default(1000)
       .describe('Rows to fetch at a time, where the database is asked for them. It never caps the result.'),
     lookback: z
-      .union([
-        z.number().positive(),
-        z.string().regex(DURATION, 'Expected a number, or a duration such as 5m'),
-      ])
+      .union([z.number().min(0), z.string().regex(DURATION, 'Expected a number, or a duration such as 5m')])
       .optional()
       .describe(
-        'How far below the position each poll looks for rows that arrived late: a duration such as `30s`, `5m` or `1d`, or a number (milliseconds for a time).',
+        'How late a row may arrive and still be delivered exactly once: a duration such as `30s` or `1d`, or a number in the unit of the watermark (milliseconds for a time). Ten minutes unless given. `0` turns looking back off.',
       ),
     maxWaitMs: z
       .int()
       .min(0)
       .optional()
       .describe(
-        'Stop waiting for an open transaction after this long, and risk its rows. No limit unless given.',
+        'How long past the lookback an open transaction may keep the checkpoint growing, before its rows are risked. No limit unless given.',
       ),
     keyColumns: columnList
       .optional()
@@ -51,7 +48,9 @@ export const jdbcSourceOptions = z
     onRewind: z
       .enum(['STOP', 'WARN'])
       .default('STOP')
-      .describe('What to do when the source shows signs of having started again below the position.'),
+      .describe(
+        'What to do when the source has rows below the position that cannot be delivered, because it started again or they came too late.',
+      ),
     partitionColumn: z
       .string()
       .min(1)

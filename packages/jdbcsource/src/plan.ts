@@ -1,8 +1,8 @@
 import type { Batch, NodeContext, PlanRequest, ReadRequest, SourcePart, SourcePlan } from '@rowline/core';
+import { fingerprint } from '@rowline/core/internal';
 import { type Database, openDatabase, tokenize, trimStatement } from '@rowline/sql';
 import { readOnce } from './batch-read';
 import type { SourceSettings } from './options';
-import { Poller } from './poll/poller';
 import { badOption } from './query/result-columns';
 import { hasPlaceholder, WatermarkQuery } from './query/watermark-query';
 import { splitBatchQuery } from './split/batch-split';
@@ -26,13 +26,15 @@ export async function planRead(
   const words = tokenize(trimStatement(settings.query, lexicon), lexicon);
   const identity = {
     database: database.endpoint.database,
-    // Laying the query out anew does not make it another query.
-    query: words
-      .map((token, index) =>
-        token.kind !== 'blank' ? token.text : words[index - 1]?.kind === 'blank' ? '' : ' ',
-      )
-      .join('')
-      .trim(),
+    // It may hold a secret. Laying it out anew does not make it another query.
+    query: fingerprint(
+      words
+        .map((token, index) =>
+          token.kind !== 'blank' ? token.text : words[index - 1]?.kind === 'blank' ? '' : ' ',
+        )
+        .join('')
+        .trim(),
+    ),
     ...(watermarkColumn === undefined ? {} : { watermarkColumn }),
     ...(shares.some(idOf) ? { partitionColumn: shard.column } : {}),
   };
@@ -59,19 +61,13 @@ function streamingParts(
   return shares.map((share) => ({
     id: idOf(share),
     async *read(context: NodeContext, request: ReadRequest): AsyncGenerator<Batch> {
-      const session = await database.connect(context);
-      try {
-        yield* new Poller(
-          session,
-          query,
-          settings,
-          share.count > 1 ? share : undefined,
-          context,
-          request,
-        ).run();
-      } finally {
-        await session.close();
-      }
+      const { follow } = await import('./poll/follow');
+      yield* follow(
+        database,
+        { query, settings, share: share.count > 1 ? share : undefined },
+        context,
+        request,
+      );
     },
   }));
 }

@@ -66,9 +66,8 @@ for (const [kind, { series, second, now }] of Object.entries(FLAVOURS)) {
       );
       const source = on('tie', 'w', {}, { batchRows: 2 });
       expect(await source.ids({ stopAfterBatches: 1 })).toEqual([1, 2]);
-      expect(await source.ids({ stopAfterBatches: 1 })).not.toContain(2);
-      await source.ids();
-      expect(source.state.position.value.window.seen.count).toBe(5);
+      expect(await source.ids({ stopAfterBatches: 1 })).toEqual([3, 4]);
+      expect(await source.ids()).toEqual([5]);
     });
 
     test('a late tie arrives once, even an exact copy in a table with no key', async () => {
@@ -114,21 +113,20 @@ for (const [kind, { series, second, now }] of Object.entries(FLAVOURS)) {
       expect(await told.poll()).toEqual([]);
     });
 
-    test('a huge tie keeps the position small, resumes, and takes rows added at its end', async () => {
+    test('a huge tie resumes, and takes rows added anywhere in it', async () => {
       await db.query(
         `CREATE TABLE huge (id int PRIMARY KEY, w int); INSERT INTO huge SELECT seq, 1 FROM ${series(15000)}`,
       );
       const [inserting, updating] = [on('huge'), on('huge', 'w', {}, { repeats: 'wanted' })];
       const first = await inserting.ids({ stopAfterBatches: 12 });
-      expect(JSON.stringify(inserting.state.position).length).toBeLessThan(300);
       expect([...first, ...(await inserting.ids())]).toEqual(range(1, 15000));
       await db.query('INSERT INTO huge VALUES (15001, 1)');
       expect(await inserting.ids()).toEqual([15001]);
 
       await updating.poll();
       await db.query('INSERT INTO huge VALUES (0, 1)');
-      await expect(inserting.poll()).rejects.toThrow(/too many to remember.*UPSERT/);
-      expect(await updating.ids()).toEqual(range(0, 15001));
+      expect(await inserting.ids()).toEqual([0]);
+      expect(await updating.ids()).toEqual([0]);
     });
 
     test('an unordered or limited query skips nothing', async () => {
@@ -203,14 +201,15 @@ for (const [kind, { series, second, now }] of Object.entries(FLAVOURS)) {
       },
     );
 
-    test('a row dated in the future is reported', async () => {
+    test('a row dated in the future hides no later one', async () => {
       await db.query("CREATE TABLE ahead (id int, w date); INSERT INTO ahead VALUES (1, '9999-12-31')");
       const source = on('ahead');
       expect(await source.ids()).toEqual([1]);
-      expect(source.log.lines.at(-1)).toMatch(/^warn: .*"9999-12-31", lies in the future/);
+      await db.query('INSERT INTO ahead VALUES (2, CURRENT_DATE)');
+      expect(await source.ids()).toEqual([2]);
     });
 
-    test('lookback delivers back-dated rows once', async () => {
+    test('back-dated rows arrive once', async () => {
       const at = (time) => `'2026-01-01 ${time}'`;
       await db.query(`CREATE TABLE backdated (id int, w ${second})`);
       await db.query(
@@ -221,7 +220,7 @@ for (const [kind, { series, second, now }] of Object.entries(FLAVOURS)) {
       await db.query(`INSERT INTO backdated VALUES (4, ${at('08:56:00')}), (5, ${at('09:02:00')})`);
       expect(await source.ids()).toEqual([4, 5]);
       await db.query(`INSERT INTO backdated VALUES (6, ${at('08:57:30')}), (7, ${at('08:00:01')})`);
-      expect(await source.ids()).toEqual([6]);
+      expect(await source.ids()).toEqual([7, 6]);
       expect(await source.ids()).toEqual([]);
     });
 

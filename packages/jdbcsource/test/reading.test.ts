@@ -22,8 +22,8 @@ for (const [kind, series] of Object.entries(SERIES)) {
     async function readParts(options, request) {
       const plan = await source(options).plan(context, request);
       const read = async (part) =>
-        (await collect(part.read(context, { batchRows: 100, once: true }))).flatMap(
-          ({ changes: [{ rows: data }] }) => toRecords(data).map(({ id }) => id),
+        (await collect(part.read(context, { batchRows: 100, once: true }))).flatMap(({ changes }) =>
+          changes.flatMap(({ rows }) => toRecords(rows)).map(({ id }) => id),
         );
       try {
         return await Promise.all(plan.parts.map(read));

@@ -1,5 +1,6 @@
 import { toRecords } from '@rowline/core';
 import { jdbcSource } from '@rowline/jdbcsource';
+import { onTestFinished, vi } from 'vitest';
 
 export function recordingLog() {
   const lines = [];
@@ -12,39 +13,36 @@ export function poller(db, options, { batchRows = 1000, repeats = 'never' } = {}
   const log = recordingLog();
   const context = { log, signal: new AbortController().signal };
   const source = jdbcSource({ jdbcUrl: db.jdbcUrl, credentials: db.credentials, ...options });
-  const state = { position: undefined, blocked: Promise.resolve() };
+  const state = { position: undefined };
 
   async function poll({ stopAfterBatches = Number.POSITIVE_INFINITY } = {}) {
-    let onBlocked;
-    state.blocked = new Promise((resolve) => {
-      onBlocked = resolve;
-    });
-    const onStatus = (status) => status === 'blocked' && onBlocked();
     const records = [];
     let batches = 0;
     const { parts } = await source.plan(context);
-    const request = { batchRows, repeats, once: true, position: state.position, onStatus };
-    for await (const batch of parts[0].read(context, request)) {
-      records.push(...toRecords(batch.changes[0].rows));
-      state.position = JSON.parse(JSON.stringify(batch.position));
-      if (batch.changes[0].rows.length > 0 && ++batches >= stopAfterBatches) break;
+    const request = { batchRows, repeats, once: true, position: state.position };
+    for await (const { changes, position } of parts[0].read(context, request)) {
+      const found = changes.flatMap(({ rows }) => toRecords(rows));
+      records.push(...found);
+      if (!position) continue;
+      state.position = { ...position, value: JSON.parse(JSON.stringify(position.value)) };
+      if (found.length > 0 && ++batches >= stopAfterBatches) break;
     }
     return records;
   }
 
   const ids = async (how) => (await poll(how)).map((record) => Number(record.id));
-  return { poll, ids, state, log, source, context };
+  /** How many rows the position knows one by one. */
+  const remembered = () =>
+    state.position.value.slices.reduce((rows, { hashes, count }) => rows + (hashes ? count : 0), 0);
+  return { poll, ids, remembered, state, log, source, context };
 }
 
-/** Polls, runs `release` once the poll is blocked, and gives what the poll delivered. */
-export async function blockedUntil(source, release) {
-  const polling = source.ids();
-  await Promise.race([
-    source.state.blocked,
-    polling.then((ids) => Promise.reject(new Error(`did not wait, and read ${ids}`))),
-  ]);
-  await release();
-  return sorted(await polling);
+/** Moves this process's clock on, so that what was delivered is that much older. The server's stays. */
+export function age(minutes) {
+  const later = Date.now() + minutes * 60_000;
+  const offset = later - performance.now();
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => Math.floor(performance.now() + offset));
+  onTestFinished(() => clock.mockRestore());
 }
 
 export const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index);

@@ -1,9 +1,10 @@
 import { textOf, tokenize } from '@rowline/sql';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Progress } from '../src/poll/progress';
-import { fingerprinter } from '../src/poll/seen-rows';
 import { WatermarkQuery } from '../src/query/watermark-query';
+import { DeliveryRecord } from '../src/record/delivery-record';
+import { rowHasher } from '../src/record/row-hash';
+import { fingerprinter } from '../src/version-1/seen-rows';
 
 const POSTGRES = { quotes: { '"': '"' }, nestedComments: true, dollarQuotes: true };
 const MYSQL = { quotes: { '"': '"', '`': '`' }, backslashEscapes: true, hashComments: true };
@@ -111,7 +112,7 @@ test('any text splits into tokens that join up again, and is a query or a clear 
   );
 });
 
-test('a stored position of format 1 opens, and its fingerprints still match', () => {
+test('the hashes that checkpoints hold stay the same, and a later format is refused', () => {
   const columns = [
     { name: 'id', type: { kind: 'integer', bits: 32 } },
     { name: 'at', type: { kind: 'timestamptz' } },
@@ -125,10 +126,6 @@ test('a stored position of format 1 opens, and its fingerprints still match', ()
       -1826658540,
     ]
   `);
-  const bytes = Buffer.alloc(12);
-  for (const [index, part] of fingerprint.entries()) bytes.writeInt32BE(part, index * 4);
-  const seen = { ...identity, count: 1, sum: fingerprint, rows: bytes.toString('base64') };
-  const window = { from: '2026-01-01T09:00:00Z', to: '2026-01-01T09:00:00Z', seen };
-  expect(Progress.from({ version: 1, value: { window }, label: '' }).window.seen.rows).toEqual([fingerprint]);
-  expect(() => Progress.from({ version: 2, value: {}, label: '' })).toThrow(/newer release/);
+  expect(rowHasher(columns, [1, 0])([5, '2026-01-01T09:00:00Z'])).toMatchInlineSnapshot(`5319580295875891`);
+  expect(() => DeliveryRecord.from({ version: 9, value: {}, label: '' })).toThrow(/newer release/);
 });

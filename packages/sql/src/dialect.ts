@@ -1,7 +1,7 @@
 import type { Catalogue } from './roles/catalogue';
 import type { SchemaRoles } from './roles/ddl';
 import type { Connection, Credentials, Endpoint } from './roles/endpoint';
-import type { Fence, FenceRequest } from './roles/fence';
+import type { Fence, FenceRequest, Polling } from './roles/fence';
 import type { Reader } from './roles/reader';
 import type { Syntax } from './roles/syntax';
 import type { Transactions } from './roles/transactions';
@@ -33,10 +33,11 @@ export interface Dialect<C extends Connection = Connection> {
   readonly transactions: Transactions<C>;
   /** Refuses a table that it cannot write to atomically. Called again after each reconnection. */
   writer(connection: C, target: WriteTarget): Promise<TableWriter>;
-  /** Without one, late commits are covered only by `lookback`. */
+  /** Without one, a transaction is covered only for as long as the look-back lasts. */
   fence?(connection: C, request: FenceRequest): Promise<Fence>;
   /** Loads what it takes to read and make tables' definitions. Without it, `sync` refuses the database. */
   schema?(): Promise<SchemaRoles<C>>;
+  readonly polling?: Polling<C>;
   classify(error: unknown): Fault;
 }
 

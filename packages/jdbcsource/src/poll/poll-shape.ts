@@ -1,12 +1,12 @@
 import { type Column, quoted } from '@rowline/core';
-import { isTemporal } from '@rowline/core/internal';
 import { findByName, type ResultColumn, type Session, type Table, type TableName } from '@rowline/sql';
-import { DURATION, type SourceSettings } from '../options';
+import type { SourceSettings } from '../options';
 import { orderItems, reference } from '../query/derived-query';
 import { badOption, refuseRepeatedNames, resultColumn } from '../query/result-columns';
 import type { WatermarkQuery } from '../query/watermark-query';
-import { isMeasurable, ticksOf } from './scale';
-import type { RowIdentity } from './seen-rows';
+import { columnRef, type RowIdentity } from '../record/row-identity';
+import { isMeasurable } from './scale';
+import { spanOf } from './span';
 
 /** What a streaming query's columns, and the tables behind them, mean for polling it. */
 export interface PollShape {
@@ -15,21 +15,26 @@ export interface PollShape {
   /** The table that the watermark comes from, if the database says. */
   readonly table: Table | undefined;
   readonly mayBeNull: boolean;
+  /** No two rows of the result share a watermark. */
+  readonly isUnique: boolean;
+  /** The table numbers its rows in the watermark's column. */
+  readonly isCounter: boolean;
+  /** The result has every row of one table, so a row leaves a range only for good. */
+  readonly isUnfiltered: boolean;
+  /** What tells its rows apart, for a sink that does not update them and for one that does. */
   readonly identity: RowIdentity;
-  /** By watermark, and then the same way every time, so that a read can resume inside a large tie. */
+  readonly contentIdentity: RowIdentity;
+  /** By watermark, and then the same way every time. */
   readonly order: readonly string[];
-  readonly lookbackTicks: bigint | undefined;
 }
 
-const MS_PER_UNIT: Readonly<Record<string, number>> = {
-  ms: 1,
-  s: 1000,
-  m: 60_000,
-  h: 3_600_000,
-  d: 86_400_000,
-};
 /** Enough to settle the order of nearly any rows, without making every poll sort on whole wide ones. */
 const MOST_SORT_COLUMNS = 8;
+
+export function describeStreaming(session: Session, query: WatermarkQuery): ReturnType<Session['describe']> {
+  const { withClause, body } = query.unbounded('NULL');
+  return session.describe(withClause + body);
+}
 
 export async function pollShape(
   session: Session,
@@ -48,6 +53,8 @@ export async function pollShape(
     const message = `the query compares several columns with :watermark, and only ${quoted(watermark.name)} would be followed; select the greatest of them as one column, and make that the watermarkColumn`;
     throw badOption('query', 'BAD_QUERY', message);
   }
+  // Refuses a lookback that does not suit the watermark.
+  spanOf(settings.lookback, watermark);
   const tables = new Map<string, Table | undefined>();
   for (const { origin } of columns) {
     if (origin && !tables.has(labelOf(origin.table)))
@@ -79,14 +86,33 @@ export async function pollShape(
   for (const column of tieBreakers.filter(isSortable).slice(0, MOST_SORT_COLUMNS)) {
     if (!order.has(column)) order.set(column, '');
   }
+
+  // A join or a set-returning function can give one row of a table several times, with different expressions.
+  const isExact =
+    given !== undefined || (isWholeKey && (query.isSimple || fromTables.length === columns.length));
+  const steady = query.isVolatile ? (fromTables.length > 0 ? fromTables : (key ?? columns)) : columns;
+  const refs = (list: readonly Column[]): RowIdentity['key'] =>
+    list.filter((column) => column !== watermark).map((column) => columnRef(columns, column));
+  const identity: RowIdentity = {
+    by: isExact ? 'key' : 'both',
+    watermark: columnRef(columns, watermark),
+    key: refs(key ?? []),
+    content: isExact ? [] : refs(steady),
+    isKeyed: key !== undefined,
+  };
+  const stores = table?.columns.find(({ name }) => name === watermark.origin?.column);
   return {
     columns,
     watermark,
     table,
-    mayBeNull: table?.columns.find(({ name }) => name === watermark.origin?.column)?.nullable ?? true,
-    identity: { columns: identifying.map((column) => column.name), isKey: key !== undefined },
+    // An outer join can give NULL for a column that holds none.
+    mayBeNull: (stores?.nullable ?? true) || query.hasOuterJoin,
+    isUnique: isUnique && (given !== undefined || query.isSimple),
+    isCounter: stores?.identity !== undefined,
+    isUnfiltered: query.isSimple && !query.isFiltered && table?.isView === false,
+    identity,
+    contentIdentity: { ...identity, by: 'content', key: [], content: refs(steady) },
     order: [...order].map(([column, direction]) => reference(syntax, column) + direction),
-    lookbackTicks: lookbackTicks(settings.lookback, watermark),
   };
 }
 
@@ -106,18 +132,4 @@ function keyOf(
     shown(name).length > 0 &&
     table?.columns.some((column) => column.name === name && !column.nullable) === true;
   return table?.uniqueKeys.find((names) => names.every(isUsable))?.flatMap(shown);
-}
-
-function lookbackTicks(lookback: SourceSettings['lookback'], { name, type }: Column): bigint | undefined {
-  if (lookback === undefined) return undefined;
-  const [, amount, unit = ''] = DURATION.exec(`${lookback}`) ?? [];
-  if (isTemporal(type))
-    return (
-      BigInt(Math.ceil(amount ? Number(amount) * (MS_PER_UNIT[unit] ?? 1) : Number(lookback))) * 1_000_000n
-    );
-  if (isMeasurable(type) && !amount) return ticksOf(lookback, { kind: 'float', bits: 64 });
-  const message = isMeasurable(type)
-    ? `lookback must be a plain number, in the unit of the watermark ${quoted(name)}`
-    : `lookback needs a watermark that is a number or a time, and ${quoted(name)} is neither`;
-  throw badOption('lookback', 'BAD_LOOKBACK', message);
 }

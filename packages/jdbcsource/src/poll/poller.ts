@@ -1,196 +1,226 @@
 import {
   type Batch,
   insertBatch,
-  type NodeContext,
+  type Logger,
+  type Position,
   quoted,
   type ReadRequest,
-  type RowSet,
   rowSet,
 } from '@rowline/core';
-import { sleep } from '@rowline/core/internal';
-import type { Fence, Session } from '@rowline/sql';
+import type { Session } from '@rowline/sql';
+import { checkNulls } from '../look-back/check';
+import { noNulls, withoutFormerNulls } from '../look-back/null-watermarks';
+import { rehash } from '../look-back/rehash';
+import { CheckSchedule, checkAll } from '../look-back/schedule';
 import type { SourceSettings } from '../options';
 import type { WatermarkQuery } from '../query/watermark-query';
+import { DeliveryRecord } from '../record/delivery-record';
+import { carryOver, RowHashes } from '../record/row-identity';
+import { compact } from '../record/slice';
+import { Slicer } from '../record/slicer';
 import { type Share, shareCondition } from '../split/share';
+import { upgrade } from '../version-1/upgrade';
+import { Floor, openFence } from './floor';
+import { readNewRows } from './new-rows';
+import { checkOrigin } from './origin';
+import type { Delivery, Poll } from './poll';
 import { PollQueries } from './poll-queries';
-import { type PollShape, pollShape } from './poll-shape';
-import { Progress } from './progress';
-import { recheck } from './recheck';
-import { SeenRows } from './seen-rows';
-import { waitForWriters } from './wait-for-writers';
-import { type Lookout, noteFall, noteNewGeneration, warnOfFuture } from './watermark-anomalies';
-import { compare, WindowMover } from './window';
+import { describeStreaming, type PollShape, pollShape } from './poll-shape';
+import { refuseRandomDefault, refuseRandomValues } from './random-watermark';
+import { checkForRewind } from './rewind';
+import { spanOf } from './span';
 
-/** What the polls work with, for as long as the query's columns stay the same. */
-interface Setup {
-  readonly signature: string;
-  readonly shape: PollShape;
-  readonly queries: PollQueries;
-  readonly fence: Fence | undefined;
-  readonly lookout: Lookout;
-}
-
-export function describeStreaming(session: Session, query: WatermarkQuery): ReturnType<Session['describe']> {
-  const { withClause, body } = query.unbounded('NULL');
-  return session.describe(withClause + body);
+export interface PollerOptions extends Pick<ReadRequest, 'batchRows' | 'position' | 'once' | 'repeats'> {
+  readonly query: WatermarkQuery;
+  readonly settings: SourceSettings;
+  readonly share?: Share;
+  readonly log: Logger;
 }
 
 /**
- * One streaming read. Each poll notes the highest watermark in sight, waits for the writers then in flight,
- * reads the last window again for late ties, and reads on up to the noted value.
+ * Follows one query. Each poll delivers every row that it can see and has not delivered, and waits for nobody.
+ * It keeps nothing that belongs to a connection, so each poll may run on another session.
  */
 export class Poller {
-  readonly #session: Session;
-  readonly #query: WatermarkQuery;
-  readonly #settings: SourceSettings;
-  readonly #share: Share | undefined;
-  readonly #context: NodeContext;
-  readonly #request: ReadRequest;
-  readonly #progress: Progress;
-  #setup: Setup | undefined;
-  #hasReportedNulls = false;
+  readonly #options: PollerOptions;
+  readonly #record: DeliveryRecord;
+  readonly #schedule = new CheckSchedule();
+  readonly #floor = new Floor();
+  /** A position of version 1, until the first poll has turned it into a record. */
+  #older: Position | undefined;
+  #described: { readonly signature: string; readonly shape: PollShape } | undefined;
+  #activity: string | undefined;
+  #hasPolled = false;
 
-  constructor(
-    session: Session,
-    query: WatermarkQuery,
-    settings: SourceSettings,
-    share: Share | undefined,
-    context: NodeContext,
-    request: ReadRequest,
-  ) {
-    this.#session = session;
-    this.#query = query;
-    this.#settings = settings;
-    this.#share = share;
-    this.#context = context;
-    this.#request = request;
-    this.#progress = Progress.from(request.position);
+  constructor(options: PollerOptions) {
+    const { position } = options;
+    this.#options = options;
+    this.#older = position?.version === 1 ? position : undefined;
+    this.#record = position && !this.#older ? DeliveryRecord.from(position) : new DeliveryRecord();
+    if (!position) this.#record.note({ isLoading: true });
   }
 
-  async *run(): AsyncGenerator<Batch> {
-    const { once, onStatus } = this.#request;
-    for (;;) {
-      onStatus?.('reading');
-      for await (const data of this.#poll()) yield insertBatch(data, this.#progress.position());
-      onStatus?.('caught-up');
-      if (once) return;
-      await sleep(this.#settings.pollIntervalMs, this.#context.signal);
+  /** One poll. If it throws or is left early, go on with a new poller from the last position. */
+  async *poll(session: Session): AsyncGenerator<Batch> {
+    const startedAt = performance.now();
+    const record = this.#record;
+    const shape = await this.#describe(session);
+    const queries = await this.#queries(session, shape);
+    const highest = await queries.highest({ from: record.top });
+    const { poll, needsRehash } = this.#prepare(session, shape, queries, highest);
+    await checkOrigin(poll);
+    if (!this.#hasPolled) await this.#announce(poll);
+    if (highest !== undefined && (record.top === undefined || !this.#hasPolled))
+      await refuseRandomValues(shape, highest, (rank) => queries.highest({}, rank));
+    if (this.#older)
+      yield* upgrade(poll, this.#older, (settled) => this.#floor.settledBacklog(poll, settled, true));
+    this.#older = undefined;
+    await checkForRewind(poll, highest !== undefined && (await this.#reachesTop(poll, highest)));
+
+    let hasRows = false;
+    for await (const { rows: found, continues } of this.#deliveries(poll, highest, needsRehash, startedAt)) {
+      const rows = withoutFormerNulls(poll, found);
+      hasRows = true;
+      yield continues ? { ...insertBatch(rows), continues } : insertBatch(rows, record.position());
     }
-  }
-
-  /** At each yield, the progress covers exactly the rows yielded so far. */
-  async *#poll(): AsyncGenerator<RowSet> {
-    const isFirst = !this.#setup && !this.#request.position;
-    const setup = await this.#refresh();
-    const { shape, queries } = setup;
-    const progress = this.#progress;
-    const { window } = progress;
-    const highest = await queries.highest(window?.seen ? { from: window.from } : { after: window?.to });
-    yield* this.#checkForRewind(setup, highest !== undefined);
+    if (hasRows && this.#hasPolled) this.#schedule.noteWrite();
+    this.#tidy(poll);
     // Even with no rows, a sink may want to make its table from the columns.
-    if (isFirst && highest === undefined) yield rowSet(shape.columns, []);
-
-    const hasNewRows =
-      highest !== undefined &&
-      highest !== window?.to &&
-      (!window || (compare(highest, window.to, shape.watermark.type) ?? 0) >= 0);
-    if (hasNewRows) await this.#waitForLateCommits(setup, highest);
-    if (shape.mayBeNull && this.#settings.nullWatermarks === 'READ') yield* this.#recheckNulls(setup);
-    if (highest === undefined) return;
-    const mover = new WindowMover(shape, window, highest);
-    if (window?.seen) {
-      const range = {
-        label: `with a watermark ${window.from === window.to ? 'of' : 'up to'} ${quoted(window.to)}`,
-        log: this.#context.log,
-        remedy: 'move past them with "rowline state set"',
-        read: () => mover.carryOver(queries.rows(window)),
-      };
-      yield* recheck(range, window.seen, this.#request.repeats);
-    }
-    if (!hasNewRows) return;
-    warnOfFuture(highest, setup.lookout);
-    for await (const data of queries.rows({ after: window?.to, to: highest })) {
-      if (data.length === 0) continue;
-      progress.window = mover.after(data, progress.window);
-      yield data;
-    }
+    const isFirst = !this.#hasPolled && !this.#options.position;
+    if (isFirst && !hasRows) yield insertBatch(rowSet(shape.columns, []), record.position());
+    else if (record.isUnsaved) yield { changes: [], position: record.position() };
+    this.#hasPolled = true;
   }
 
-  async *#checkForRewind(
-    { shape: { table }, lookout }: Setup,
-    hasRowsInWindow: boolean,
-  ): AsyncGenerator<RowSet> {
-    const progress = this.#progress;
-    const { window, fellTo, generation: before } = progress;
-    const generation = table?.generation && (await this.#session.table(table))?.generation;
-    const isSameTable = generation !== undefined && generation === before;
-    // A position that a user set has no rows to go by, and may lie anywhere.
-    if (window?.seen && !hasRowsInWindow) await noteFall(progress, window, isSameTable, lookout);
-    else {
-      if (window?.seen && before && !isSameTable) await noteNewGeneration(window, window.seen, lookout);
-      progress.fellTo = undefined;
-      progress.generation = generation;
+  async *#deliveries(
+    poll: Poll,
+    highest: string | undefined,
+    needsRehash: boolean,
+    startedAt: number,
+  ): AsyncGenerator<Delivery> {
+    const { record } = poll;
+    const hasNewRows = highest !== undefined && highest !== record.top;
+    const activity = await this.#activityOf(poll);
+    if (this.#hasPolled && activity !== this.#activity) this.#schedule.noteWrite();
+    this.#activity = activity;
+    this.#schedule.notePoll(performance.now() - startedAt);
+    if (needsRehash) yield* rehash(poll);
+
+    // Late rows go first, since newer ones may refer to them.
+    const { slices, nulls } = record;
+    if (this.#options.once) {
+      yield* checkAll(poll, hasNewRows || activity === undefined || activity !== record.notes.activity);
+      record.note({ activity });
+    } else yield* this.#schedule.checkSome(poll, activity !== undefined);
+    // A row that has left a slice meanwhile may now be above them all.
+    if (hasNewRows || slices !== record.slices || nulls !== record.nulls) {
+      const isBacklog = hasNewRows && (!this.#hasPolled || record.top === undefined);
+      yield* readNewRows(poll, isBacklog ? await this.#floor.settledBacklog(poll, highest) : undefined);
     }
-    if (window && (progress.fellTo !== fellTo || progress.generation !== before)) yield rowSet([], []);
+    if (record.notes.isLoading) record.note({ isLoading: undefined });
+    if (!nulls) yield* this.#firstNulls(poll);
+    yield* this.#floor.advance(poll);
   }
 
-  async *#recheckNulls({ shape, queries }: Setup): AsyncGenerator<RowSet> {
-    if (!this.#progress.nulls?.count) this.#progress.nulls = new SeenRows(shape.identity);
-    const remedy = 'leave them out with nullWatermarks: SKIP';
-    const range = {
-      label: 'whose watermark is NULL',
-      remedy,
-      log: this.#context.log,
-      read: () => queries.rowsWithNull(),
-    };
-    for await (const data of recheck(range, this.#progress.nulls, this.#request.repeats)) {
-      if (!this.#hasReportedNulls) {
-        const fact = `some rows have NULL in ${quoted(shape.watermark.name)}; each is delivered now, and again if it gets a value`;
-        this.#context.log.warn({}, `${fact}. To wait for that, ${remedy}`);
-      }
-      this.#hasReportedNulls = true;
-      yield data;
+  /** They come after a first load, so that its rows need not be compared with them. */
+  async *#firstNulls(poll: Poll): AsyncGenerator<Delivery> {
+    const { record, shape, settings, log } = poll;
+    if (!shape.mayBeNull || settings.nullWatermarks === 'SKIP') return;
+    record.nulls = noNulls();
+    yield* checkNulls(poll, record.nulls, true);
+    if (record.nulls.count === 0) {
+      record.nulls = undefined;
+      return;
     }
-  }
-
-  async #waitForLateCommits({ fence, queries }: Setup, highest: string): Promise<void> {
-    if (!fence) return;
-    const { onStatus } = this.#request;
-    const candidates = queries.watermarks({ from: this.#progress.window?.from, to: highest });
-    const barrier = await this.#session.run(() => fence.raise(candidates));
-    await waitForWriters(this.#session, barrier, this.#context, this.#settings.maxWaitMs, () =>
-      onStatus?.('blocked'),
+    const fact = `some rows have NULL in ${quoted(shape.watermark.name)}, and are delivered as they are`;
+    const { isKeyed } = poll.slicer.hashes.identity;
+    const later =
+      poll.repeats === 'wanted'
+        ? 'Each is sent again when it gets a value'
+        : `The target will not see the value that one gets later${isKeyed ? '' : ', and will have the row twice if other columns change with it'}`;
+    log.warn(
+      {},
+      `${fact}. ${later}. To wait until they have a value, leave them out with nullWatermarks: SKIP`,
     );
-    onStatus?.('reading');
   }
 
-  async #refresh(): Promise<Setup> {
-    const session = this.#session;
-    const { dialect } = session;
-    const { query, fetchSize, lookback } = this.#settings;
-    const columns = await describeStreaming(session, this.#query);
+  #tidy({ record, span }: Poll): void {
+    record.slices = compact(record.slices);
+    if (record.formerNulls && record.formerNulls.changedAt + span.ms < Date.now())
+      record.setFormerNulls(undefined);
+  }
+
+  /** Just after an upgrade, the highest watermark was asked for without knowing the position. */
+  async #reachesTop({ record, queries }: Poll, highest: string): Promise<boolean> {
+    if (this.#hasPolled || this.#options.position?.version !== 1 || highest === record.top) return true;
+    return (await queries.highest({ from: record.top })) !== undefined;
+  }
+
+  /** In a join or beside a subquery, rows can come while the watermark's own table lies still. */
+  async #activityOf({ session, shape: { table } }: Poll): Promise<string | undefined> {
+    if (!table || !this.#options.query.readsOneTable) return undefined;
+    return session.run(async (connection) => session.dialect.polling?.activity?.(connection, table));
+  }
+
+  async #describe(session: Session): Promise<PollShape> {
+    const { query, settings } = this.#options;
+    const columns = await describeStreaming(session, query);
     const signature = JSON.stringify(columns);
-    if (this.#setup?.signature === signature) return this.#setup;
-    const shape = await pollShape(session, columns, this.#query, this.#settings);
-    const { watermark, table } = shape;
-    const fence = await session.run(async (connection) =>
-      dialect.fence?.(connection, { watermark, table, query }),
-    );
-    if (!this.#setup) {
-      const guarantee = fence?.guarantee ?? `none, because the ${dialect.name} dialect has no fence`;
-      const extra = lookback === undefined ? '' : `; each poll also looks back ${lookback}`;
-      this.#context.log.info(
-        { watermark: watermark.name },
-        `guarantee against late commits: ${guarantee}${extra}`,
-      );
-      if (this.#query.hadLimit)
-        this.#context.log.info({}, "the query's row limit is left out; each poll streams all new rows");
+    if (this.#described?.signature !== signature) {
+      const shape = await pollShape(session, columns, query, settings);
+      await refuseRandomDefault(session, shape);
+      this.#described = { signature, shape };
     }
-    const share = this.#share && shareCondition(dialect.syntax, columns, this.#share);
-    const options = { batchRows: this.#request.batchRows, fetchSize };
-    const queries = new PollQueries(session, this.#query, shape, share, options);
-    const lookout = { watermark, queries, onRewind: this.#settings.onRewind, log: this.#context.log };
-    this.#setup = { signature, shape, fence, queries, lookout };
-    return this.#setup;
+    return this.#described.shape;
+  }
+
+  async #queries(session: Session, shape: PollShape): Promise<PollQueries> {
+    const { query, settings, share, batchRows } = this.#options;
+    return new PollQueries(session, {
+      query,
+      shape,
+      share: share && shareCondition(session.dialect.syntax, shape.columns, share),
+      options: { batchRows, fetchSize: settings.fetchSize },
+      statements: await session.database.statements(),
+    });
+  }
+
+  #prepare(
+    session: Session,
+    shape: PollShape,
+    queries: PollQueries,
+    highest: string | undefined,
+  ): { poll: Poll; needsRehash: boolean } {
+    const { settings, log, repeats = 'never' } = this.#options;
+    const record = this.#record;
+    const { type } = shape.watermark;
+    const wanted = repeats === 'wanted' ? shape.contentIdentity : shape.identity;
+    const stored = record.notes.identity;
+    const identity = stored ? carryOver(stored, wanted, shape.columns) : wanted;
+    if (identity) record.note({ identity });
+    const samples = [highest, record.top, record.slices.at(-2)?.to].filter((text) => text !== undefined);
+    const span = spanOf(settings.lookback, shape.watermark, shape.isCounter ? [] : samples);
+    const isWhole = type.kind === 'integer' || (type.kind === 'decimal' && !type.scale);
+    const slicer = new Slicer({
+      type,
+      hashes: new RowHashes(identity ?? wanted, shape.columns),
+      isUnique: shape.isUnique,
+      hasIds: isWhole && span.ticksPerMs === undefined,
+      idsSuffice: shape.isUnique && shape.isCounter && repeats !== 'wanted',
+    });
+    const poll = { session, settings, shape, queries, record, slicer, span, repeats, log };
+    return { poll, needsRehash: !identity };
+  }
+
+  async #announce(poll: Poll): Promise<void> {
+    const { session, shape, span, log } = poll;
+    const fence =
+      (await openFence(poll))?.guarantee ?? `none, because the ${session.dialect.name} dialect has no fence`;
+    const guarantee = span.isOff
+      ? 'none, because lookback is 0'
+      : `a row may be ${span.ms / 1000} s late, or as late as an open transaction. Those in sight: ${fence}`;
+    log.info({ watermark: shape.watermark.name }, `guarantee against late commits: ${guarantee}`);
+    if (this.#options.query.hadLimit)
+      log.info({}, "the query's row limit is left out; each poll streams all new rows");
   }
 }

@@ -6,6 +6,11 @@ import { badOption } from './result-columns';
 
 type QueryOptions = Pick<SourceSettings, 'watermarkColumn' | 'lookback'>;
 
+const MULTIPLIES_ROWS =
+  /^(?:(?:straight_)?join|union|apply|connect|unpivot|unnest|generate_\w+|\w+_(?:elements|each|keys|to_table|to_recordset|matches|path_query)(?:_text)?)$/i;
+const VOLATILE =
+  /^(?:now|age|over|rownum|rand|random|newid|(?:gen_random_)?uuid\w*|sys_guid|sys\w*(?:date|time)\w*|get(?:utc)?date|cur(?:date|time)|current_\w+|local(?:time|timestamp)|utc_\w+|(?:clock|statement|transaction)_timestamp|timeofday)$/i;
+
 export function hasPlaceholder(sql: string, lexicon: Lexicon): boolean {
   return tokenize(sql, lexicon).some(isPlaceholder);
 }
@@ -21,6 +26,15 @@ export class WatermarkQuery {
   /** Every placeholder is the lesser side of a comparison, so no value has to stand for "everything". */
   readonly isPlain: boolean;
   readonly comparesAlternatives: boolean;
+  /** It selects from one table or view, and gives each of its rows once at most. */
+  readonly isSimple: boolean;
+  /** It is simple, has no subquery, and does not depend on the time. */
+  readonly readsOneTable: boolean;
+  /** It has a condition besides that on the watermark. */
+  readonly isFiltered: boolean;
+  readonly hasOuterJoin: boolean;
+  /** An expression in it may differ from one read of a row to the next, as `now()` does. */
+  readonly isVolatile: boolean;
   readonly #withClause: QueryTemplate;
   readonly #body: QueryTemplate;
 
@@ -58,6 +72,17 @@ export class WatermarkQuery {
     }
     this.comparesAlternatives = this.#withClause.comparesAlternatives || this.#body.comparesAlternatives;
     this.isPlain = this.#withClause.isPlain && this.#body.isPlain;
+    const all = [...tokenize(parts.withClause, lexicon), ...words];
+    const has = (pattern: RegExp): boolean =>
+      all.some(({ kind, text }) => kind === 'word' && pattern.test(text));
+    this.isSimple = parts.withClause === '' && hasOneTable(words) && !has(MULTIPLIES_ROWS);
+    this.isFiltered = has(/^(?:and|or|having|distinct)$/i);
+    this.hasOuterJoin = words.some(
+      (token, index) => isWord(token, 'LEFT', 'RIGHT', 'FULL') && isWord(words[index + 1], 'JOIN', 'OUTER'),
+    );
+    this.isVolatile = has(VOLATILE);
+    const selects = words.filter((token) => isWord(token, 'SELECT')).length;
+    this.readsOneTable = this.isSimple && selects === 1 && !this.isVolatile;
   }
 
   /** Every row. `lowest` stands for a placeholder that is in no comparison. */
@@ -69,6 +94,13 @@ export class WatermarkQuery {
   from(bound: string, below: string): DerivedQuery {
     return { withClause: this.#withClause.fill(bound, below), body: this.#body.fill(bound, below) };
   }
+}
+
+/** Whether FROM is followed by neither a list nor a subquery. */
+function hasOneTable(words: readonly Token[]): boolean {
+  const from = words.findIndex((token) => token.depth === 0 && isWord(token, 'FROM'));
+  const end = words.findIndex((token) => token.depth === 0 && isWord(token, 'WHERE', 'GROUP'));
+  return !words.slice(from, end < 0 ? undefined : end).some(({ text }) => text === ',' || text === '(');
 }
 
 /** Totals over just the new rows change with where a poll starts, so no position makes them add up. */

@@ -90,7 +90,7 @@ describe('where the tables are out of sight', () => {
 
   it('says what it does not cover', async () => {
     const server = setUp().on(SESSIONS, denied);
-    expect((await fenceFor('SELECT * FROM shared')).guarantee).toMatch(/^none.*lookback/);
+    expect((await fenceFor('SELECT * FROM shared')).guarantee).toMatch(/^none.*cannot see/);
     expect((await fenceFor('SELECT * FROM shared, orders')).guarantee).toMatch(/"ORDERS", but no others/);
     server.on(/DATABASE_ROLE/, textRows([['PHYSICAL STANDBY']]));
     expect((await fenceFor('SELECT * FROM orders')).guarantee).toMatch(/^none.*standby/);

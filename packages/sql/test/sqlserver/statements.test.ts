@@ -145,7 +145,22 @@ describe('the fence of SQL Server', () => {
       await shop([[/Updateability/, () => textResult([['READ_ONLY']])]]),
       'version',
     );
-    expect(fence.guarantee).toMatch(/only by lookback/);
+    expect(fence.guarantee).toMatch(/^none.*read-only/);
+  });
+
+  it('watches other databases and background sessions, and takes a barrier up again', async () => {
+    let writers = [[70, 25, 'sa', '']];
+    const server = await shop([seesSessions, [/dm_tran_locks AS l/, () => textResult(writers)]]);
+    const { fence, barrier } = await fenceOn(server, undefined);
+    expect(server.statements.at(-1)).not.toMatch(/DB_ID|COALESCE\(s.is_user_process/);
+    writers = [...writers, [71, 56, 'app', 'billing']];
+    expect(await (await fence.raise('', barrier.noted)).blockers()).toEqual(['session 25 ("sa", "")']);
+  });
+
+  it('falls back to a locking read where the right does not open the views', async () => {
+    const denied = [/dm_tran_/, () => failure([300, 'VIEW SERVER STATE permission was denied'])];
+    const { fence } = await fenceOn(await shop([denied, seesSessions]), 'id');
+    expect(fence.guarantee).toMatch(/rows already written/);
   });
 });
 

@@ -3,6 +3,7 @@ import { endpoint } from './connection/connect';
 import type { MysqlConnection } from './connection/connection';
 import { classify } from './errors';
 import { fence } from './fence/fence';
+import { polling } from './fence/polling';
 import { reader } from './read/read';
 import { catalogue } from './schema/catalogue';
 import { syntax } from './syntax';
@@ -20,5 +21,6 @@ export const dialect: Dialect<MysqlConnection> = {
   writer,
   fence,
   schema: async () => (await import('./schema/copy/roles')).schemaRoles,
+  polling,
   classify,
 };

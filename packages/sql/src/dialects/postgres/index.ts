@@ -3,6 +3,7 @@ import { endpoint } from './connection/connect';
 import type { PostgresConnection } from './connection/connection';
 import { classify } from './errors';
 import { fence } from './fence/fence';
+import { polling } from './fence/polling';
 import { reader } from './read/read';
 import { catalogue } from './schema/catalogue';
 import { syntax } from './syntax';
@@ -19,5 +20,6 @@ export const dialect: Dialect<PostgresConnection> = {
   writer: async (connection, target) => new PostgresWriter(connection, target),
   fence,
   schema: async () => (await import('./schema/copy/roles')).schemaRoles,
+  polling,
   classify,
 };

@@ -1,13 +1,10 @@
 import { quoted } from '@rowline/core';
-import { sleep } from '@rowline/core/internal';
 import type { Barrier, Fence, FenceRequest } from '../../../dialect';
 import type { MysqlConnection } from '../connection/connection';
 import { errorNumber } from '../errors';
-import { UncommittedRows } from './uncommitted';
+import { hasUncommittedRows } from './uncommitted';
 
 const NEEDS_PRIVILEGE = 1227;
-/** Where other users' statements cannot be seen, time for one that has taken its value to write its row. */
-const SETTLE_MS = 50;
 const MOST_SUSPECTS = 3;
 const LEADING_COMMENTS = /^(?:\s|\/\*(?!M?!).*?\*\/|(?:--|#)[^\n]*)*/s;
 const ONLY_READS_OR_MAINTAINS =
@@ -75,48 +72,58 @@ async function hasProcessRight(connection: MysqlConnection): Promise<boolean> {
   }
 }
 
-/** Waits first for the statements that may hold a value and no row yet, then for the rows not yet committed. */
-export async function fence(connection: MysqlConnection, request: FenceRequest): Promise<Fence> {
-  const { table, watermark } = request;
+/** The statements that were running at a time, by the ids of their connections. */
+interface Noted {
+  readonly ids: readonly string[];
+  readonly at: number;
+}
+
+/** Looks first for the statements that may hold a value and no row yet, then for the rows not yet committed. */
+export async function fence(connection: MysqlConnection, { table, watermark }: FenceRequest): Promise<Fence> {
   const seesOthers = await hasProcessRight(connection);
   const schema = table?.schema ?? connection.server.database;
   const isId = table?.columns.some((column) => column.identity && column.name === watermark.origin?.column);
 
-  const raise = async (candidates: string): Promise<Barrier> => {
-    if (!seesOthers) await sleep(SETTLE_MS);
-    let noted = (await runningStatements(connection)).filter((statement) =>
+  const note = async (): Promise<Noted> => {
+    const running = await runningStatements(connection);
+    const writing = running.filter((statement) =>
       mayWrite(statement, schema, isId ? table?.name : undefined),
     );
-    const notedAt = performance.now();
-    const uncommitted = new UncommittedRows(connection, request, candidates);
+    return { ids: writing.map(({ id }) => id), at: Date.now() };
+  };
+
+  const stillRunning = async ({ ids, at }: Noted): Promise<RunningStatement[]> => {
+    if (ids.length === 0) return [];
+    // A statement younger than the barrier is a later one. MySQL counts whole seconds.
+    const elapsedMs = Date.now() - at;
+    const leastAgeMs = connection.server.isMariadb ? elapsedMs - 1 : Math.floor(elapsedMs / 1000) * 1000;
+    const running = await runningStatements(connection);
+    return running.filter(({ id, ageMs }) => ageMs >= leastAgeMs && ids.includes(id));
+  };
+
+  const raise = async (candidates: string, earlier?: string): Promise<Barrier> => {
+    const noted: Noted = earlier === undefined ? await note() : JSON.parse(earlier);
     return {
+      noted: JSON.stringify(noted),
       async blockers() {
-        if (noted.length > 0) {
-          // A statement younger than the barrier is a later one. MySQL counts whole seconds.
-          const elapsedMs = performance.now() - notedAt;
-          const leastAgeMs = connection.server.isMariadb ? elapsedMs : Math.floor(elapsedMs / 1000) * 1000;
-          const running = await runningStatements(connection);
-          noted = running.filter(
-            ({ id, ageMs }) => ageMs >= leastAgeMs && noted.some((known) => known.id === id),
+        const statements = await stillRunning(noted);
+        if (statements.length > 0)
+          return statements.map(
+            ({ who, ageMs }) => `${who}, in a statement for ${Math.round(ageMs / 1000)} s`,
           );
-          if (noted.length > 0) {
-            return noted.map(({ who, ageMs }) => `${who}, in a statement for ${Math.round(ageMs / 1000)} s`);
-          }
-        }
-        const row = await uncommitted.first();
-        if (row === undefined) return [];
-        return [
-          row + (seesOthers ? await suspects(connection, schema) : '; grant PROCESS to see its connection'),
-        ];
+        if (!(await hasUncommittedRows(connection, candidates))) return [];
+        const writer = seesOthers
+          ? await suspects(connection, schema)
+          : '; grant PROCESS to see its connection';
+        return [`an uncommitted row${writer}`];
       },
     };
   };
 
   return {
     guarantee: seesOthers
-      ? 'late commits are covered: each poll waits for uncommitted rows, and for statements that may yet write one'
-      : 'late commits of rows already written are covered; grant PROCESS to also cover a statement that has ' +
-        'taken its id or time and not yet written its row',
+      ? 'uncommitted rows, and statements that may yet write one'
+      : 'uncommitted rows; grant PROCESS to add statements that have not yet written theirs',
     raise,
   };
 }

@@ -212,15 +212,15 @@ export function packetRows(
   const width = readers.length;
   const bitmapBytes = (width + FIRST_NULL_BIT + 7) >> 3;
 
-  const decode = (data: Buffer, starts: readonly number[]): Row[] => {
+  const decode = (data: Buffer, starts: readonly number[], count = width): Row[] => {
     const first = starts[0] as number;
     const cursor = new Cursor(data.subarray(first, starts.at(-1)));
     const rows = new Array<Row>(starts.length - 1);
     for (let index = 0; index < rows.length; index++) {
       const bitmap = (starts[index] as number) + ROW_PREFIX;
       cursor.at = bitmap - first + bitmapBytes;
-      const row = new Array<Value>(width);
-      for (let column = 0; column < width; column++) {
+      const row = new Array<Value>(count);
+      for (let column = 0; column < count; column++) {
         const bit = column + FIRST_NULL_BIT;
         const isNull = (data[bitmap + (bit >> 3)] as number) & (1 << (bit & 7));
         row[column] = isNull ? null : (readers[column] as CellReader)(cursor);
@@ -235,6 +235,7 @@ export function packetRows(
     length: starts.length - 1,
     bytes: (starts.at(-1) as number) - (starts[0] as number) + starts.length * 8,
     rows: () => decode(data, starts),
+    cells: (column) => decode(data, starts, column + 1).map((row) => row[column]),
     slice: (start, end) => wrap(data, starts.slice(Math.min(start, starts.length - 1), end + 1)),
   });
   return wrap;

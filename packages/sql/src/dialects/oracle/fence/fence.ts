@@ -34,7 +34,7 @@ const OPEN: Barrier = { blockers: async () => [] };
 
 export async function fence(connection: OracleConnection, { table, query }: FenceRequest): Promise<Fence> {
   const none = (reason: string): Fence => ({
-    guarantee: `none, because ${reason}; set lookback`,
+    guarantee: `none, because ${reason}`,
     raise: async () => OPEN,
   });
   if ((await connection.query(ROLE)).rows[0]?.[0] !== 'PRIMARY') {
@@ -45,9 +45,9 @@ export async function fence(connection: OracleConnection, { table, query }: Fenc
   if (!isComplete && (await transactions(connection))) return databaseFence(connection);
   const grant = 'this role cannot see the tables behind the query, nor GV$TRANSACTION and GV$SESSION';
   if (tables.length === 0) return none(grant);
-  const covered = `each poll waits for the transactions that are writing to ${tables.map(displayName).join(', ')}`;
+  const covered = `the transactions that are writing to ${tables.map(displayName).join(', ')}`;
   return {
-    guarantee: isComplete ? covered : `${covered}, but no others: ${grant}; set lookback`,
+    guarantee: isComplete ? covered : `${covered}, but no others: ${grant}`,
     raise: tableBarriers(connection, tables),
   };
 }
@@ -109,18 +109,19 @@ function databaseFence(connection: OracleConnection): Fence {
     );
   };
   return {
-    guarantee: 'each poll waits for the transactions that have changed anything in the database',
-    async raise() {
-      const noted = await list();
+    guarantee: 'the transactions that have changed anything in the database',
+    async raise(_candidates, earlier) {
+      const noted = new Set<string>(earlier === undefined ? (await list()).keys() : JSON.parse(earlier));
       if (noted.size === 0) return OPEN;
       return {
+        noted: JSON.stringify([...noted]),
         blockers: async () => [...(await list())].filter(([id]) => noted.has(id)).map(([, who]) => who),
       };
     },
   };
 }
 
-function tableBarriers(connection: OracleConnection, tables: readonly Relation[]): () => Promise<Barrier> {
+function tableBarriers(connection: OracleConnection, tables: readonly Relation[]): Fence['raise'] {
   const names = tables.map((table) => qualifiedName(syntax, table)).join(',');
   const lockers = `${LOCKING} AND l.object_id IN (${tables.map(({ id }) => id).join(', ')}))`;
   let seesSessions = true;
@@ -130,10 +131,11 @@ function tableBarriers(connection: OracleConnection, tables: readonly Relation[]
     if (open?.size) return [...open.values()];
     return [`a transaction that began before SCN ${scn} (SELECT_CATALOG_ROLE lets Rowline name its session)`];
   };
-  return async () => {
-    const { ended, taken } = await waitForWriters(connection, names, null);
+  return async (_candidates, earlier) => {
+    const { ended, taken } = await waitForWriters(connection, names, earlier ?? null);
     if (ended) return OPEN;
     return {
+      noted: taken,
       blockers: async () => ((await waitForWriters(connection, names, taken)).ended ? [] : describe(taken)),
     };
   };

@@ -1,5 +1,4 @@
 import { quoted } from '@rowline/core';
-import { sleep } from '@rowline/core/internal';
 import type { Barrier, Fence, FenceRequest } from '../../../dialect';
 import { displayName, type TableColumn } from '../../../table';
 import type { PostgresConnection } from '../connection/connection';
@@ -7,8 +6,6 @@ import { READER_LOCK } from '../read/read';
 import { COLUMN_SEQUENCES, type PostgresTable } from '../schema/catalogue';
 import { quoteText } from '../syntax';
 
-/** A transaction reads the clock a moment before it takes the lock that shows it in `pg_locks`. */
-const BEGIN_SETTLE_MS = 20;
 const THIS_DATABASE = '(SELECT oid FROM pg_database WHERE datname = current_database())';
 
 /**
@@ -21,7 +18,7 @@ export async function fence(
 ): Promise<Fence> {
   const { rows } = await connection.query('SELECT pg_is_in_recovery()');
   if (rows[0]?.[0] === 't') {
-    const guarantee = 'none, because a standby cannot see the open transactions of its primary; set lookback';
+    const guarantee = 'none, because a standby cannot see the open transactions of its primary';
     return { guarantee, raise: async () => ({ blockers: async () => [] }) };
   }
   const column = table?.columns.find(({ name }) => name === watermark.origin?.column);
@@ -34,27 +31,15 @@ export async function fence(
     (table.isView || column.identity || !(column.hasDefault || table.hasSideEffects));
   if (!isId) {
     return {
-      guarantee: 'each poll waits for the transactions that are open in the database',
-      raise: async () => {
-        await sleep(BEGIN_SETTLE_MS);
-        return barrier(connection, OPEN_TRANSACTIONS);
-      },
+      guarantee: 'every transaction that is open in the database',
+      raise: (_candidates, noted) => barrier(connection, OPEN_TRANSACTIONS, noted),
     };
   }
   const { oid } = table as PostgresTable;
-  const cached = await connection.query(
-    `SELECT s.seq::regclass FROM ${COLUMN_SEQUENCES} s JOIN pg_sequence q ON q.seqrelid = s.seq
-     JOIN pg_attribute a ON a.attrelid = s.rel AND a.attnum = s.num
-     WHERE s.rel = ${oid} AND a.attname = ${quoteText(column.name)} AND q.seqcache > 1`,
-  );
-  const sequence = cached.rows[0]?.[0];
-  const caveat = sequence
-    ? `, but ${sequence} has a CACHE above 1 and gives ids out of order; set lookback`
-    : '';
   const condition = writersOf(oid, column);
   return {
-    guarantee: `each poll waits for the transactions that are writing to ${displayName(table)}${caveat}`,
-    raise: () => barrier(connection, condition),
+    guarantee: `the transactions that are writing to ${displayName(table)}`,
+    raise: (_candidates, noted) => barrier(connection, condition, noted),
   };
 }
 
@@ -94,7 +79,11 @@ interface Writer {
   readonly description: string;
 }
 
-async function barrier(connection: PostgresConnection, condition: string): Promise<Barrier> {
+async function barrier(
+  connection: PostgresConnection,
+  condition: string,
+  earlier?: string,
+): Promise<Barrier> {
   const list = async (): Promise<Writer[]> => {
     const { rows } = await connection.query(
       `SET LOCAL jit = off; WITH locks AS MATERIALIZED (SELECT * FROM pg_locks)
@@ -111,17 +100,22 @@ async function barrier(connection: PostgresConnection, condition: string): Promi
           : `pid ${pid} (user ${quoted(user ?? '')}, application ${quoted(application ?? '')})`,
     }));
   };
-  let noted = await list();
+  let ids: string[] = earlier === undefined ? (await list()).map((writer) => writer.id) : JSON.parse(earlier);
   return {
+    get noted() {
+      return JSON.stringify(ids);
+    },
     async blockers() {
-      if (noted.length === 0) return [];
+      if (ids.length === 0) return [];
       const current = await list();
-      const ids = new Set(current.map((writer) => writer.id));
+      const open = new Set(current.map((writer) => writer.id));
       // PREPARE TRANSACTION takes a writer off its connection without ending it.
-      const mayBePrepared = noted.some((writer) => !writer.isPrepared && !ids.has(writer.id));
-      const notedIds = new Set(noted.map((writer) => writer.id));
-      noted = current.filter((writer) => notedIds.has(writer.id) || (mayBePrepared && writer.isPrepared));
-      return noted.map((writer) => writer.description);
+      const mayBePrepared = ids.some((id) => !id.endsWith(' null') && !open.has(id));
+      const writers = current.filter(
+        ({ id, isPrepared }) => ids.includes(id) || (mayBePrepared && isPrepared),
+      );
+      ids = writers.map((writer) => writer.id);
+      return writers.map((writer) => writer.description);
     },
   };
 }

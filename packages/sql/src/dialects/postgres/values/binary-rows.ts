@@ -52,6 +52,20 @@ export class BinaryRows implements RowSet {
     return rows;
   }
 
+  cells(column: number): Value[] {
+    const codec = this.#layout.codecs[column] as Codec;
+    const input = new Input(this.wire.data);
+    const origin = this.#offsets[0] as number;
+    const cells = new Array<Value>(this.length);
+    for (let index = 0; index < cells.length; index++) {
+      let at = (this.#offsets[index] as number) - origin + 2;
+      for (let skipped = 0; skipped < column; skipped++) at += 4 + Math.max(input.view.getInt32(at), 0);
+      const size = input.view.getInt32(at);
+      cells[index] = size < 0 ? null : codec.decode(input, at + 4, at + 4 + size);
+    }
+    return cells;
+  }
+
   jsonCells(): (out: ByteWriter) => void {
     const { codecs, columns } = this.#layout;
     const encoders = columns.map((column) => jsonEncoder(column.type));

@@ -1,0 +1,56 @@
+import type { Row, RowSet } from '@rowline/core';
+import type { Sample } from '../record/delivery-record';
+import { rowHasher } from '../record/row-hash';
+import type { Poll } from './poll';
+
+const SAMPLE_ROWS = 8;
+
+/** Notes the first rows ever delivered, and the latest. */
+export function sampleRows(poll: Poll, data: RowSet): void {
+  const { record, shape, slicer } = poll;
+  const width = shape.contentIdentity.content.length;
+  const hash = sampleHasher(poll, width);
+  const sampled = (start: number): Sample['rows'] =>
+    data
+      .slice(Math.max(start, 0), Math.min(start + SAMPLE_ROWS, data.length))
+      .rows()
+      .map((row) => [slicer.watermarkOf(row), hash(row)]);
+  const { oldest = { width, rows: sampled(0) }, newest } = record.notes;
+  const earlier = newest?.width === width ? newest.rows : [];
+  const rows = [...earlier, ...sampled(data.length - SAMPLE_ROWS)].slice(-SAMPLE_ROWS);
+  record.note({ oldest, newest: { width, rows } });
+}
+
+/**
+ * Looks for the sampled rows in the source.
+ *
+ * - `same`: one of them is there as it was, or the source has no row that could be skipped.
+ * - `different`: other rows are in their place.
+ * - `gone`: no row is in their place, though the source has some below the position.
+ */
+export async function findSamples(poll: Poll): Promise<'same' | 'different' | 'gone'> {
+  const { record, queries } = poll;
+  const samples = [record.notes.newest, record.notes.oldest].filter((sample) => sample !== undefined);
+  if (samples.length === 0) return 'same';
+  let hasRows = false;
+  for (const { width, rows } of samples) {
+    const hash = sampleHasher(poll, width);
+    const known = new Set(rows.map(([, rowHash]) => rowHash));
+    let isFound = false;
+    for await (const data of queries.rows([{ from: rows[0]?.[0], to: rows.at(-1)?.[0] }])) {
+      hasRows = true;
+      isFound ||= data.rows().some((row) => known.has(hash(row)));
+    }
+    if (isFound) return 'same';
+  }
+  if (hasRows) return 'different';
+  return (await queries.highest({ to: record.top })) === undefined ? 'same' : 'gone';
+}
+
+function sampleHasher({ shape }: Poll, width: number): (row: Row) => number {
+  const { watermark, content } = shape.contentIdentity;
+  return rowHasher(
+    shape.columns,
+    [watermark, ...content.slice(0, width)].map(([, place]) => place),
+  );
+}
