@@ -1,5 +1,4 @@
 import type { Batch, NodeContext, PlanRequest, ReadRequest, SourcePart, SourcePlan } from '@rowline/core';
-import { fingerprint } from '@rowline/core/internal';
 import { type Database, openDatabase, tokenize, trimStatement } from '@rowline/sql';
 import { readOnce } from './batch-read';
 import type { SourceSettings } from './options';
@@ -26,15 +25,13 @@ export async function planRead(
   const words = tokenize(trimStatement(settings.query, lexicon), lexicon);
   const identity = {
     database: database.endpoint.database,
-    // It may hold a secret. Laying it out anew does not make it another query.
-    query: fingerprint(
-      words
+    // Laying the query out anew does not make it another query.
+    query:       words
         .map((token, index) =>
           token.kind !== 'blank' ? token.text : words[index - 1]?.kind === 'blank' ? '' : ' ',
         )
         .join('')
         .trim(),
-    ),
     ...(watermarkColumn === undefined ? {} : { watermarkColumn }),
     ...(shares.some(idOf) ? { partitionColumn: shard.column } : {}),
   };

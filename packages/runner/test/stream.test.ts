@@ -134,7 +134,7 @@ describe('a checkpoint', () => {
   test('for another query is refused until it is kept, and a second job has its own', async () => {
     const { sink, options } = await loaded();
     await expect(pipe(querying('B'), sink, options)).rejects.toThrow(
-      /query has changed from "A" to "B".*--job-id.*state keep.*state reset/,
+      /query has changed\. .*--job-id.*state keep.*state reset/,
     );
     expect(await pipe(querying('B'), sink, { ...options, jobId: 'other' })).toMatchObject({ written: 5 });
     expect(await keepState(pair(querying('B'), sink), options)).toMatchObject([{ identity: { query: 'B' } }]);
@@ -205,7 +205,7 @@ describe('a checkpoint', () => {
     stored.state =
       '{"version":1,"position":{"version":1,"value":3,"label":"3"},"identity":{"query":"A"},"target":"memory","hadRows":true,"savedAt":"2027-01-04T00:00:00.000Z"}';
     expect(await pipe(querying('A'), sink, options)).toMatchObject({ written: 2 });
-    [...sink.checkpoints.values()][0].state = '{"version":2}';
+    [...sink.checkpoints.values()][0].state = '{"version":3}';
     await expect(pipe(querying('A'), sink, options)).rejects.toThrow(/later release/);
   });
 

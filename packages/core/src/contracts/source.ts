@@ -43,7 +43,7 @@ export interface Shard {
 export interface SourcePlan {
   /**
    * What its positions depend on, by name (database, query). A checkpoint for another is refused. It is stored and
-   * shown, so text that may hold a secret is given as a digest.
+   * shown, so it holds no secrets, except in `query`, of which the runner keeps only a digest.
    */
   readonly identity: Readonly<Record<string, string>>;
   readonly parts: readonly SourcePart[];

@@ -58,15 +58,12 @@ export function stateOf({ key, state }: StoredCheckpoint): SavedState {
   if ((saved?.version ?? 0) > VERSION)
     throw badCheckpoint(key, 'was saved by a later release of Rowline. Upgrade, or');
   if (!saved?.version || !saved.identity || typeof saved.target !== 'string') throw damaged(key);
-  return saved.version === 1 ? fromVersion1(saved) : saved;
+  return saved.version === 1 ? { ...saved, identity: withQueryHidden(saved.identity) } : saved;
 }
 
-/** Version 1 held the text of a query, where there is now its digest. */
-function fromVersion1(saved: SavedState): SavedState {
-  const { query } = saved.identity;
-  return query === undefined
-    ? saved
-    : { ...saved, identity: { ...saved.identity, query: fingerprint(query) } };
+/** A query may hold a secret, so only its digest is stored or shown. Version 1 held its text. */
+export function withQueryHidden(identity: Subject['identity']): Subject['identity'] {
+  return identity.query === undefined ? identity : { ...identity, query: fingerprint(identity.query) };
 }
 
 export function damaged(key: CheckpointKey): RowlineError {

@@ -6,6 +6,7 @@ import {
   type SinkSession,
   type SourcePlan,
 } from '@rowline/core';
+import { withQueryHidden } from '../checkpoints/format';
 import type { Route } from '../graph/routes';
 import { contextOf, retryPolicy, type Settings } from '../settings';
 
@@ -62,5 +63,5 @@ export async function planFor(
   );
   const close = async (): Promise<void> =>
     plan.close?.().catch((error: unknown) => log.debug({}, `could not close: ${messageOf(error)}`));
-  return { identity: plan.identity, parts: plan.parts, refillsTarget: plan.refillsTarget, close };
+  return { identity: withQueryHidden(plan.identity), parts: plan.parts, refillsTarget: plan.refillsTarget, close };
 }
