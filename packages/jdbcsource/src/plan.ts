@@ -26,12 +26,12 @@ export async function planRead(
   const identity = {
     database: database.endpoint.database,
     // Laying the query out anew does not make it another query.
-    query:       words
-        .map((token, index) =>
-          token.kind !== 'blank' ? token.text : words[index - 1]?.kind === 'blank' ? '' : ' ',
-        )
-        .join('')
-        .trim(),
+    query: words
+      .map((token, index) =>
+        token.kind !== 'blank' ? token.text : words[index - 1]?.kind === 'blank' ? '' : ' ',
+      )
+      .join('')
+      .trim(),
     ...(watermarkColumn === undefined ? {} : { watermarkColumn }),
     ...(shares.some(idOf) ? { partitionColumn: shard.column } : {}),
   };

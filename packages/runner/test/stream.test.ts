@@ -137,7 +137,9 @@ describe('a checkpoint', () => {
       /query has changed\. .*--job-id.*state keep.*state reset/,
     );
     expect(await pipe(querying('B'), sink, { ...options, jobId: 'other' })).toMatchObject({ written: 5 });
-    expect(await keepState(pair(querying('B'), sink), options)).toMatchObject([{ identity: { query: 'B' } }]);
+    expect(await keepState(pair(querying('B'), sink), options)).toMatchObject([
+      { identity: { query: expect.stringMatching(/^[\da-f]{20}$/) } },
+    ]);
     expect(await pipe(querying('B'), sink, options)).toMatchObject({ written: 0, position: '5' });
   });
 

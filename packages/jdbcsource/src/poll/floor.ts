@@ -69,8 +69,10 @@ export class Floor {
     const clock = await clockOf(poll);
     const candidates = settledSlices(poll, now, clock, now);
     if (candidates.length === 0) return;
-    const after = record.below(record.slices.indexOf(candidates[0] as Slice));
-    const clearAt = await this.#passFence(poll, { after, to: candidates.at(-1)?.to }, now);
+    // The barrier must cover every slice that it may let go later, when newer rows have come.
+    const aged = record.slices.filter((slice) => isAged(poll, slice, now));
+    const after = record.below(record.slices.indexOf(aged[0] as Slice));
+    const clearAt = await this.#passFence(poll, { after, to: aged.at(-1)?.to }, now);
     if (clearAt === undefined) return;
     const passed = new Set(candidates.map(({ to }) => to));
     const settled = (): Slice[] =>
@@ -105,13 +107,13 @@ export class Floor {
   }
 
   #raise(
-    { session, queries }: Poll,
+    { session, queries, slicer }: Poll,
     fence: Fence | undefined,
     range: Bounds,
     noted?: string,
   ): Promise<{ blockers: readonly string[]; noted?: string }> {
     return session.run(async () => {
-      const barrier = await fence?.raise(queries.candidates(range), noted);
+      const barrier = await fence?.raise(queries.candidates(range, slicer.hashes.columns), noted);
       const blockers = (await barrier?.blockers()) ?? [];
       return { blockers, noted: barrier?.noted };
     });
@@ -139,15 +141,18 @@ function clockOf({ session, span }: Poll): Promise<ServerClock | undefined> {
 }
 
 /** The hashed slices, apart from the newest, that had gained no row for a whole span at this time. */
-function agedSlices({ record, span }: Poll, time: number): Slice[] {
+function agedSlices(poll: Poll, time: number): Slice[] {
+  const { record } = poll;
   let newer = 0;
   const end = record.slices.findLastIndex((slice) => {
     newer += sizeOf(slice);
     return newer >= KEPT_ROWS;
   });
-  return record.slices
-    .slice(0, Math.max(end, 0))
-    .filter((slice) => slice.hashes && slice.changedAt + span.ms < time);
+  return record.slices.slice(0, Math.max(end, 0)).filter((slice) => isAged(poll, slice, time));
+}
+
+function isAged({ span }: Poll, { hashes, changedAt }: Slice, time: number): boolean {
+  return hashes !== undefined && changedAt + span.ms < time;
 }
 
 /** Those of them whose watermarks were below the floor at this time. */

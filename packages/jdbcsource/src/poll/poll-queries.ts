@@ -57,9 +57,10 @@ export class PollQueries {
     return this.#read(this.#select(this.#column, [bounds], [this.#column]));
   }
 
-  /** The same as SQL, in no order, for a fence. */
-  candidates(bounds: Bounds): string {
-    return this.#select(this.#column, [bounds], []);
+  /** The watermarks of a range as SQL, for a fence, each with a checksum of these columns if there is one. */
+  candidates(bounds: Bounds, columns: readonly Column[]): string {
+    const checksum = this.#summand(columns);
+    return this.#select(checksum ? `${this.#column}, ${checksum}` : this.#column, [bounds], []);
   }
 
   /** The highest watermark of a range or, with a `rank` of 2, that of the row before. */

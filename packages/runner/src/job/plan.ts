@@ -63,5 +63,10 @@ export async function planFor(
   );
   const close = async (): Promise<void> =>
     plan.close?.().catch((error: unknown) => log.debug({}, `could not close: ${messageOf(error)}`));
-  return { identity: withQueryHidden(plan.identity), parts: plan.parts, refillsTarget: plan.refillsTarget, close };
+  return {
+    identity: withQueryHidden(plan.identity),
+    parts: plan.parts,
+    refillsTarget: plan.refillsTarget,
+    close,
+  };
 }

@@ -20,8 +20,8 @@ export interface Fence {
   readonly guarantee: string;
   /**
    * Notes the writers in flight or, given the `noted` of an earlier barrier, takes that one up again.
-   * `candidates` is a query of the range's rows, with the watermark as its one column, for a fence that looks
-   * for uncommitted rows.
+   * `candidates` is a query of the range's rows, for a fence that looks for uncommitted ones. Its columns are
+   * the watermark and, if the dialect has one, the row's `checksum`.
    */
   raise(candidates: string, noted?: string): Promise<Barrier>;
 }

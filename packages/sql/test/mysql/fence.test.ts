@@ -12,7 +12,12 @@ onEachServer((test) => {
     const [watermark] = await session.describe(`SELECT ${column} FROM ${name}`);
     const table = knowsTable ? await session.table({ name }) : undefined;
     const fence = await session.run((connection) => session.dialect.fence(connection, { watermark, table }));
-    const raise = (highest) => fence.raise(`SELECT ${column} FROM ${name} WHERE ${column} <= ${highest}`);
+    const all = await session.describe(`SELECT * FROM ${name}`);
+    const checksum = session.dialect.polling.checksum(
+      all.map(({ name, type }) => ({ expression: name, type })),
+    );
+    const raise = (highest, noted) =>
+      fence.raise(`SELECT ${column}, ${checksum} FROM ${name} WHERE ${column} <= ${highest}`, noted);
     return { name, fence, raise, session };
   }
 
@@ -34,7 +39,7 @@ onEachServer((test) => {
     await test.db.query(`INSERT INTO ${name} VALUES (2)`);
     await begin(`INSERT INTO ${name} VALUES (3)`);
     const barrier = await raise(2);
-    expect(await barrier.blockers()).toEqual([expect.stringContaining('"id" is "1"')]);
+    expect(await barrier.blockers()).toEqual([expect.stringContaining('an uncommitted row')]);
     expect(await barrier.blockers()).toHaveLength(1);
     expect((await session.query(`SELECT id FROM ${name}`)).rows).toEqual([['2']]);
     await late.query(end);
@@ -58,16 +63,16 @@ onEachServer((test) => {
     expect(await barrier.blockers()).toHaveLength(1);
     await writer.query(`UPDATE ${name} SET v = 2 WHERE id = 1`);
     expect(await barrier.blockers()).toHaveLength(1);
-    await writer.query(`COMMIT; BEGIN; UPDATE ${name} SET v = 3`);
-    expect(await barrier.blockers()).toEqual([]);
+    await writer.query(`COMMIT; BEGIN; UPDATE ${name} SET v = 3 WHERE id = 2`);
+    expect(await (await raise("'2020-01-02'", barrier.noted)).blockers()).toEqual([]);
   });
 
-  it('does not hold an id back for updates, or for other tables', async () => {
+  it('does not hold an id back for other tables', async () => {
     const { name, raise } = await fenced('id INT AUTO_INCREMENT PRIMARY KEY, v INT', 'id', {
       grants: ['PROCESS ON *.*'],
     });
     await test.db.query(`INSERT INTO ${name} VALUES (1, 0); CREATE TABLE other (id INT PRIMARY KEY)`);
-    const writer = await begin(`UPDATE ${name} SET v = 1; INSERT INTO other VALUES (1)`);
+    const writer = await begin('INSERT INTO other VALUES (1)');
     const waiting = begin('INSERT INTO other VALUES (1)');
     await untilRunning('INSERT INTO other');
     expect(await (await raise(1)).blockers()).toEqual([]);

@@ -231,6 +231,7 @@ describe.skipIf(!hasIndependentParser)('sqlfluff', () => {
     }
     await (await fenceOn(server, undefined)).barrier.blockers();
     await (await fenceOn(server, 'version')).barrier.blockers();
+    await (await fenceOn(server, 'id')).barrier.blockers();
     await fenceOn(watched, 'id');
     const { session } = await fenceOn(watched, 'at');
     await session.run((connection) => connection.isServing(connection));

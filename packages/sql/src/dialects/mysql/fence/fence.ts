@@ -2,7 +2,7 @@ import { quoted } from '@rowline/core';
 import type { Barrier, Fence, FenceRequest } from '../../../dialect';
 import type { MysqlConnection } from '../connection/connection';
 import { errorNumber } from '../errors';
-import { hasUncommittedRows } from './uncommitted';
+import { unsettledBuckets } from './uncommitted';
 
 const NEEDS_PRIVILEGE = 1227;
 const MOST_SUSPECTS = 3;
@@ -76,6 +76,8 @@ async function hasProcessRight(connection: MysqlConnection): Promise<boolean> {
 interface Noted {
   readonly ids: readonly string[];
   readonly at: number;
+  /** Once those have ended, the buckets that have shown uncommitted rows at every look. */
+  readonly buckets?: readonly string[];
 }
 
 /** Looks first for the statements that may hold a value and no row yet, then for the rows not yet committed. */
@@ -102,16 +104,20 @@ export async function fence(connection: MysqlConnection, { table, watermark }: F
   };
 
   const raise = async (candidates: string, earlier?: string): Promise<Barrier> => {
-    const noted: Noted = earlier === undefined ? await note() : JSON.parse(earlier);
+    let noted: Noted = earlier === undefined ? await note() : JSON.parse(earlier);
     return {
-      noted: JSON.stringify(noted),
+      get noted() {
+        return JSON.stringify(noted);
+      },
       async blockers() {
         const statements = await stillRunning(noted);
         if (statements.length > 0)
           return statements.map(
             ({ who, ageMs }) => `${who}, in a statement for ${Math.round(ageMs / 1000)} s`,
           );
-        if (!(await hasUncommittedRows(connection, candidates))) return [];
+        const suspected = noted.buckets ?? (await unsettledBuckets(connection, candidates));
+        noted = { ids: [], at: noted.at, buckets: await unsettledBuckets(connection, candidates, suspected) };
+        if (noted.buckets?.length === 0) return [];
         const writer = seesOthers
           ? await suspects(connection, schema)
           : '; grant PROCESS to see its connection';

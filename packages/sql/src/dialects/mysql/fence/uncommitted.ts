@@ -3,20 +3,26 @@ import type { MysqlConnection } from '../connection/connection';
 const BUCKETS = 1024;
 
 /**
- * Whether READ UNCOMMITTED shows watermarks that an ordinary read does not. It takes no locks, and scans the
- * candidates twice. They are compared in buckets, so that rows which open transactions take out of the range
- * neither count nor hide one that comes into it.
+ * The buckets of watermarks in which READ UNCOMMITTED shows other rows than an ordinary read does, out of
+ * `suspects` if they are given. It takes no locks, and scans the candidates twice. A commit between the two scans
+ * shows too, so a bucket means an open transaction only for as long as it keeps showing.
  */
-export async function hasUncommittedRows(connection: MysqlConnection, candidates: string): Promise<boolean> {
-  const sql = `WITH rowline_candidates (w) AS (\n${candidates}\n)
-    SELECT CRC32(w) % ${BUCKETS} AS rowline_bucket, COUNT(*), SUM(CRC32(w))
+export async function unsettledBuckets(
+  connection: MysqlConnection,
+  candidates: string,
+  suspects?: readonly string[],
+): Promise<string[]> {
+  if (suspects?.length === 0) return [];
+  const sql = `WITH rowline_candidates (w, checksum) AS (\n${candidates}\n)
+    SELECT CRC32(w) % ${BUCKETS} AS rowline_bucket, CONCAT(COUNT(*), ' ', SUM(checksum))
     FROM rowline_candidates GROUP BY rowline_bucket`;
-  // In this order, a row that leaves the range between the two reads is not taken for an uncommitted one.
-  const committed = new Map((await connection.query(sql)).rows.map((row) => [row[0], row]));
+  const totals = async (): Promise<Map<string, unknown>> =>
+    new Map((await connection.query(sql)).rows.map(([bucket, total]) => [`${bucket}`, total]));
   await connection.isolate('READ UNCOMMITTED');
-  const dirty = await connection.query(sql).finally(() => connection.isolate(connection.server.isolation));
-  return dirty.rows.some(([bucket, count, sum]) => {
-    const [, committedCount = 0, committedSum] = committed.get(bucket) ?? [];
-    return Number(count) > Number(committedCount) || (count === committedCount && sum !== committedSum);
-  });
+  const dirty = await totals().finally(() => connection.isolate(connection.server.isolation));
+  const committed = await totals();
+  // A bucket that has lost all its rows hides no new one.
+  return (suspects ?? [...dirty.keys()]).filter(
+    (bucket) => dirty.has(bucket) && dirty.get(bucket) !== committed.get(bucket),
+  );
 }
