@@ -76,5 +76,10 @@ async function importDialect(name: string, baseDir: string): Promise<Dialect> {
   }
   if (typeof loaded.dialect?.endpoint !== 'function')
     throw refuse('does not export a dialect named "dialect"');
+  if (typeof loaded.dialect.writer !== 'function' || typeof loaded.dialect.syntax?.quote !== 'function') {
+    throw refuse(
+      'exports a dialect that lacks roles; pass it through defineDialect to give it those of standard SQL',
+    );
+  }
   return loaded.dialect;
 }

@@ -22,6 +22,7 @@ function openFile(path: string): SharedFile {
   const handle = new sqlite.Database(path);
   const hash = (value: unknown): number => createHash('sha1').update(String(value)).digest().readUInt32BE();
   handle.function('rowline_hash', hash, { deterministic: true });
+  handle.function('rowline_float', Number, { deterministic: true });
   return { handle, connections: 0, lastTurn: Promise.resolve() };
 }
 

@@ -1,5 +1,5 @@
 import { badValue, type ColumnType, cellText, plainDecimal, quoted, type Value } from '@rowline/core';
-import type { JSValue } from 'node-sqlite3-wasm';
+import { standardSyntax, type TableColumn } from '@rowline/sql';
 
 /** SQLite takes any words as a type. The first pattern that matches says what Rowline keeps there. */
 const DECLARED_TYPES: readonly (readonly [RegExp, ColumnType])[] = [
@@ -49,12 +49,14 @@ export function typeName(type: ColumnType): string {
   }
 }
 
-/** A canonical cell as SQLite keeps it. Timestamps take the form of `datetime()`, which sorts as text. */
-export function stored(cell: Value, type: ColumnType): JSValue {
-  if (cell === null || cell instanceof Uint8Array) return cell;
-  if (typeof cell === 'number' || typeof cell === 'bigint' || typeof cell === 'boolean') return cell;
+/** SQLite has no typed literals. Timestamps take the form of `datetime()`, which sorts as text. */
+export function literal(cell: Value, type: ColumnType): string {
+  // SQLite does not always read a decimal as the nearest float.
+  if (type.kind === 'float') return `rowline_float('${cell}')`;
+  if (typeof cell !== 'string') return standardSyntax.literal(cell, type);
   const text = cellText(cell, type);
-  return type.kind.startsWith('timestamp') ? text.replace('T', ' ').replace('Z', '') : text;
+  const stored = type.kind.startsWith('timestamp') ? text.replace('T', ' ').replace('Z', '') : text;
+  return standardSyntax.literal(stored, { kind: 'text' });
 }
 
 const NUMBER = /^\s*[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?\s*$/i;
@@ -63,7 +65,7 @@ const digitsOf = (number: string): string =>
   plainDecimal(number.trim()).replace(/\.0*$|(\.\d*[1-9])0+$/, '$1');
 
 /** Refuses text that a column without TEXT in its type would turn into a different number. */
-export function checkAffinity(value: JSValue, declared: string): void {
+export function checkAffinity(value: Value, { nativeType: declared }: TableColumn): void {
   if (typeof value !== 'string' || /^$|CHAR|CLOB|TEXT/i.test(declared) || !NUMBER.test(value)) return;
   if (/^-?\d+$/.test(value) && BigInt.asIntN(64, BigInt(value)) === BigInt(value)) return;
   if (Number.isFinite(Number(value)) && digitsOf(`${Number(value)}`) === digitsOf(value)) return;

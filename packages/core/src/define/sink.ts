@@ -4,6 +4,7 @@ import type { NodeContext } from '../contracts/context';
 import { DEFAULT_BATCH_ROWS } from '../contracts/rows';
 import type { Sink, SinkSession } from '../contracts/sink';
 import { isRowlineError, messageOf } from '../errors';
+import { raceAbort } from '../race-abort';
 import type { DataRecord } from '../value';
 import {
   type AnyOptions,
@@ -16,7 +17,6 @@ import {
 } from './connector';
 import { digest } from './option-digests';
 import { type RecordTarget, RecordWriter } from './record-writer';
-import { raceAbort } from './until-aborted';
 
 export interface SinkContext<Options, Client> extends ConnectorContext<Options> {
   /** What `open` returned. */

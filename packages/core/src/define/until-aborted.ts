@@ -1,22 +1,10 @@
 import { addAbortListener } from 'node:events';
+import { raceAbort } from '../race-abort';
 import { sleep } from '../sleep';
 import type { Awaitable } from './connector';
 
 /** How long a read that was stopped may take to clean up. One that ignores its signal is then left behind. */
 const CLEAN_UP_MS = 1000;
-
-/** Settles as `promise` does, unless the signal aborts first. */
-export async function raceAbort<Result>(promise: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  let listener: Disposable | undefined;
-  const aborted = new Promise<never>((_, reject) => {
-    listener = addAbortListener(signal, () => reject(signal.reason));
-  });
-  try {
-    return await Promise.race([promise, aborted]);
-  } finally {
-    listener?.[Symbol.dispose]();
-  }
-}
 
 /**
  * Iterates a connector's generator, and throws once the signal aborts, so that a read which returns on the signal

@@ -10,6 +10,7 @@ export * from '../delivery/write';
 export * from '../fingerprint';
 export * from '../modules';
 export * from '../network';
+export * from '../race-abort';
 export * from '../redact';
 export * from '../semaphore';
 export * from '../sleep';

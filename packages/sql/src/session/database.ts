@@ -1,5 +1,5 @@
 import { isRowlineError, messageOf, type NodeContext, RowlineError } from '@rowline/core';
-import { redact } from '@rowline/core/internal';
+import { raceAbort, redact } from '@rowline/core/internal';
 import type { Credentials, Dialect, Endpoint } from '../dialect';
 import { type DialectChoice, loadDialect } from '../registry';
 import type { Statements } from '../statements/statements';
@@ -58,19 +58,12 @@ export class Database {
     const { signal } = context;
     signal.throwIfAborted();
     const connecting = this.endpoint.connect(context.log);
-    let onAbort = (): void => {};
-    const aborted = new Promise<never>((_, reject) => {
-      onAbort = () => reject(signal.reason);
-      signal.addEventListener('abort', onAbort);
-    });
     try {
-      return new Session(this, await Promise.race([connecting, aborted]), context);
+      return new Session(this, await raceAbort(connecting, signal), context);
     } catch (error) {
-      connecting.then((late) => late.destroy(), onAbort);
+      connecting.then((late) => late.destroy()).catch(() => {});
       signal.throwIfAborted();
       throw this.explain(error, `cannot connect to ${this.dialect.name} at ${this.endpoint.address}`);
-    } finally {
-      signal.removeEventListener('abort', onAbort);
     }
   }
 

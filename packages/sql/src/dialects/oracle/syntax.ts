@@ -1,5 +1,6 @@
 import { type ColumnType, cellText, quoted, RowlineError, type Value } from '@rowline/core';
 import type { Syntax } from '../../dialect';
+import { standardSyntax } from '../../standard/syntax';
 import { typeName } from './schema/types';
 import { inUtc, textToTimestamp, timeText } from './values/times';
 
@@ -71,6 +72,7 @@ export function parameterName(index: number): string {
 }
 
 export const syntax: Syntax = {
+  ...standardSyntax,
   lexicon: { quotes: { '"': '"' }, alternativeQuotes: true },
   quote,
   newName: foldName,
@@ -78,7 +80,6 @@ export const syntax: Syntax = {
   literal,
   typeName,
   isSortable: (type) => (type.kind !== 'text' && type.kind !== 'binary') || type.length !== undefined,
-  limit: (select, rows) => `${select}\nFETCH FIRST ${rows} ROWS ONLY`,
   // One instant is stored in as many ways as there are zones.
   bucket: (expression, type, count) =>
     `MOD(ORA_HASH(${type.kind === 'timestamptz' ? `SYS_EXTRACT_UTC(${expression})` : expression}), ${count})`,

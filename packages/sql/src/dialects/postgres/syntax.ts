@@ -1,6 +1,7 @@
 import { type ColumnType, type OtherType, quoted, RowlineError } from '@rowline/core';
 import { portableType, postgresText } from '@rowline/core/internal';
 import type { Syntax } from '../../dialect';
+import { standardSyntax } from '../../standard/syntax';
 import { type BuiltInOther, isMoney } from './schema/other-types';
 import { md5Prefix } from './values/md5';
 
@@ -65,8 +66,8 @@ function typeName(source: ColumnType, key = false): string {
 }
 
 export const syntax: Syntax = {
+  ...standardSyntax,
   lexicon: { quotes: { '"': '"' }, nestedComments: true, dollarQuotes: true },
-  quote: (name) => `"${name.replaceAll('"', '""')}"`,
   newName(name) {
     // The server would cut it short, with only a notice.
     if (Buffer.byteLength(name) <= MOST_NAME_BYTES) return name;

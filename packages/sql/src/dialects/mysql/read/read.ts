@@ -1,6 +1,7 @@
 import { RowlineError, type RowSet } from '@rowline/core';
 import type { Reader, ReadOptions, ResultColumn } from '../../../dialect';
 import { queryWrites } from '../../../driver';
+import { RowSetQueue } from '../../../row-set-queue';
 import type { MysqlConnection } from '../connection/connection';
 import { executeForPackets, type Statement } from '../connection/internals';
 import { errorNumber, READ_ONLY_TRANSACTION } from '../errors';
@@ -10,11 +11,6 @@ import { packetRows } from '../values/decode';
 import { findVectors, resultColumns } from './columns';
 import { fromUnixTimes, isInstant, withUnixTimes } from './instants';
 import { RowSetBuilder } from './row-sets';
-
-/** The socket is paused while this many row sets wait to be taken. */
-const MOST_WAITING = 2;
-/** How long the rows of a slow query wait for a full row set. */
-const TRICKLE_MS = 500;
 
 /** In a snapshot's transaction. Going back to it frees the tables that were read, for the application's DDL. */
 export const SNAPSHOT_SAVEPOINT = 'rowline_snapshot';
@@ -54,58 +50,35 @@ async function* read(connection: MysqlConnection, sql: string, options: ReadOpti
 
   // A read may be run again, and its rows may never be written, so it must change nothing.
   if (!options.snapshot) await connection.query('START TRANSACTION READ ONLY');
-  const builder = new RowSetBuilder(options.batchRows);
-  let wake = (): void => {};
-  let failure: unknown;
-  let ended = false;
-  executeForPackets(statement, {
-    result(fields) {
-      if (zone.offset === undefined && layoutOf(fields) !== layoutOf(statement.columns)) {
-        throw new RowlineError('transient', 'COLUMNS_CHANGED', "the query's columns changed as it started");
-      }
-      builder.begin(packetRows(fields, resultColumns(fields, sql, vectors), zone.offset ?? 0));
-      return (packet) => {
-        if (!builder.add(packet)) return;
-        if (builder.ready.length >= MOST_WAITING) driver.pause();
-        wake();
-      };
-    },
-    end(error) {
-      builder.flush();
-      failure = error;
-      ended = true;
-      wake();
-    },
+  const queue = new RowSetQueue({
+    pause: () => driver.pause(),
+    resume: () => driver.resume(),
+    flush: () => builder.flush(),
+  });
+  const builder = new RowSetBuilder(options.batchRows, (rows) => queue.push(rows));
+  const executing = connection.watch<unknown>((end) =>
+    executeForPackets(statement, {
+      result(fields) {
+        if (zone.offset === undefined && layoutOf(fields) !== layoutOf(statement.columns)) {
+          throw new RowlineError('transient', 'COLUMNS_CHANGED', "the query's columns changed as it started");
+        }
+        builder.begin(packetRows(fields, resultColumns(fields, sql, vectors), zone.offset ?? 0));
+        return (packet) => builder.add(packet);
+      },
+      end,
+    }),
+  );
+  const finished = executing.then((failure) => {
+    if (!failure) return builder.flush();
+    statement.close();
+    throw errorNumber(failure) === READ_ONLY_TRANSACTION ? queryWrites() : failure;
   });
 
-  async function waitForRows(): Promise<void> {
-    const timer = setTimeout(() => {
-      builder.flush();
-      wake();
-    }, TRICKLE_MS);
-    await connection
-      .watch<void>((resolve) => {
-        wake = resolve;
-        driver.resume();
-      })
-      .finally(() => clearTimeout(timer));
-  }
-
   try {
-    for (;;) {
-      if (failure) {
-        statement.close();
-        throw errorNumber(failure) === READ_ONLY_TRANSACTION ? queryWrites() : failure;
-      }
-      const rows = builder.ready.shift();
-      if (rows) yield restore(rows);
-      else if (ended) break;
-      else await waitForRows();
-    }
+    for await (const rows of queue.until(finished)) yield restore(rows);
   } finally {
     await connection.killIfAbandoned();
   }
-  driver.resume();
   statement.close();
   await connection.query(options.snapshot ? `ROLLBACK TO ${SNAPSHOT_SAVEPOINT}` : 'COMMIT');
 }

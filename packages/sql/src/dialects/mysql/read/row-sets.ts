@@ -4,15 +4,16 @@ import type { PacketRows } from '../values/decode';
 
 /** Gathers packets into row sets. Neighbours in one socket buffer are copied together. */
 export class RowSetBuilder {
-  readonly ready: RowSet[] = [];
   readonly #batchRows: number;
+  readonly #onRowSet: (rows: RowSet) => void;
   #wrap: PacketRows | undefined;
   #parts: Buffer[] = [];
   #starts = [0];
   #bytes = 0;
   #run: { buffer: Buffer; start: number; end: number } | undefined;
 
-  constructor(batchRows: number) {
+  constructor(batchRows: number, onRowSet: (rows: RowSet) => void) {
+    this.#onRowSet = onRowSet;
     this.#batchRows = batchRows;
   }
 
@@ -21,8 +22,7 @@ export class RowSetBuilder {
     this.#wrap = wrap;
   }
 
-  /** Says whether the packet completed a row set. */
-  add({ buffer, start, end }: Packet): boolean {
+  add({ buffer, start, end }: Packet): void {
     if (this.#run?.buffer === buffer && this.#run.end === start) this.#run.end = end;
     else {
       this.#endRun();
@@ -31,13 +31,12 @@ export class RowSetBuilder {
     this.#bytes += end - start;
     const isFull = this.#starts.push(this.#bytes) > this.#batchRows || this.#bytes >= BATCH_BYTES;
     if (isFull) this.flush();
-    return isFull;
   }
 
   flush(): void {
     this.#endRun();
     if (!this.#wrap || this.#bytes === 0) return;
-    this.ready.push(this.#wrap(Buffer.concat(this.#parts, this.#bytes), this.#starts));
+    this.#onRowSet(this.#wrap(Buffer.concat(this.#parts, this.#bytes), this.#starts));
     this.#parts = [];
     this.#starts = [0];
     this.#bytes = 0;

@@ -1,11 +1,11 @@
 import { BATCH_BYTES, RowlineError, type RowSet } from '@rowline/core';
+import { RowSetQueue } from '../../../row-set-queue';
 import type { PostgresConnection } from '../connection/connection';
 import { type BinaryLayout, BinaryRows } from '../values/binary-rows';
 
 /** The signature, flags and extension length, which share a message with the first row. */
 const HEADER_BYTES = 19;
 const TRAILER_BYTES = 2;
-const READ_AHEAD_BYTES = 512 * 1024;
 
 /** Cuts the payload of a binary COPY into row sets. Places are counted from the start of the payload. */
 class RowSetBuilder {
@@ -59,38 +59,18 @@ export async function* copyRows(
   batchRows: number,
 ): AsyncGenerator<RowSet> {
   const builder = new RowSetBuilder(layout, batchRows);
-  const ready: RowSet[] = [];
-  let readyBytes = 0;
+  const queue = new RowSetQueue(connection);
   let rows = 0;
-  let ended = false;
-  let wake = (): void => {};
-
   const copying = connection.copyOut(sql, {
     onRowEnd: (place) => builder.endRow(place),
     onPayload: (piece) => {
       for (const data of builder.add(piece)) {
-        ready.push(data);
-        readyBytes += data.bytes;
         rows += data.length;
-        wake();
+        queue.push(data);
       }
-      if (readyBytes >= READ_AHEAD_BYTES) connection.pause();
     },
   });
-  const end = (): void => {
-    ended = true;
-    wake();
-  };
-  copying.then(end, end);
-
-  while (ready.length > 0 || !ended) {
-    const next = ready.shift();
-    if (next) readyBytes -= next.bytes;
-    if (readyBytes < READ_AHEAD_BYTES) connection.resume();
-    if (next) yield next;
-    else await new Promise<void>((resolve) => (wake = resolve));
-  }
-  const sent = await copying;
+  const sent = yield* queue.until(copying);
   if (sent !== rows)
     throw new RowlineError('fatal', 'ROW_COUNT', `the server sent ${sent} rows, and ${rows} were read`);
 }

@@ -13,6 +13,7 @@ import {
   type Value,
 } from '@rowline/core';
 import type { Reader, ReadOptions } from '../../../dialect';
+import { RowSetQueue } from '../../../row-set-queue';
 import type { SqlServerConnection } from '../connection/connection';
 import { columnType, decoder, type NativeType, spelling, usesCodePage } from '../schema/types';
 import { exactVariant, readVariant } from '../values/variant';
@@ -97,18 +98,13 @@ async function* read(
   const names = described.map(({ name }) => name);
   const wrapped = conversions.some(Boolean) ? wrapQuery(sql, names, conversions) : undefined;
 
-  const ready: RowSet[] = [];
+  const queue = new RowSetQueue({ pause: () => request.pause(), resume: () => request.resume() });
   let shape: ReturnType<typeof plan> | undefined;
   let rows: Row[] = [];
   let bytes = 0;
-  let outcome: { readonly error?: unknown } | undefined;
-  let wake = (): void => {};
-  const end = (result: { readonly error?: unknown }): void => {
-    outcome ??= result;
-    wake();
-  };
+  let refusal: unknown;
   const flush = (): void => {
-    if (shape && rows.length > 0) ready.push(rowSet(shape.columns, rows, bytes));
+    if (shape && rows.length > 0) queue.push(rowSet(shape.columns, rows, bytes));
     rows = [];
     bytes = 0;
   };
@@ -120,45 +116,24 @@ async function* read(
           throw new RowlineError('config', 'SEVERAL_RESULTS', 'the query returns more than one result');
         shape = plan(wire.map(fieldOf), wrapped === undefined ? undefined : described);
       } catch (error) {
-        end({ error });
+        refusal ??= error;
         connection.destroy();
       }
     },
     row(cells) {
-      if (!shape || outcome) return;
+      if (!shape || refusal) return;
       for (const [index, decode] of shape.decoders) {
         if (cells[index] !== null) cells[index] = decode(cells[index] as never);
       }
       bytes += sizeOf(cells as Row);
-      if (rows.push(cells as Row) < options.batchRows && bytes < BATCH_BYTES) return;
-      flush();
-      request.pause();
-      wake();
+      if (rows.push(cells as Row) >= options.batchRows || bytes >= BATCH_BYTES) flush();
     },
   });
-  done.then(
-    () => {
-      flush();
-      end({});
-    },
-    (error: unknown) => end({ error }),
-  );
-
-  for (;;) {
-    if (outcome?.error) throw outcome.error;
-    const next = ready.shift();
-    if (next) {
-      // The next set fills while the caller works on this one.
-      if (ready.length === 0) request.resume();
-      yield next;
-    } else if (outcome) {
-      return;
-    } else {
-      await new Promise<void>((resolve) => {
-        wake = resolve;
-      });
-    }
-  }
+  const checked = done.finally(() => {
+    // It explains the lost connection that it caused.
+    if (refusal) throw refusal;
+  });
+  yield* queue.until(checked.then(flush));
 }
 
 export const reader: Reader<SqlServerConnection> = { describe, read };
