@@ -227,6 +227,9 @@ importers:
       '@rowline/timescaledbsink':
         specifier: workspace:^
         version: link:../timescaledbsink
+      '@rowline/verify':
+        specifier: workspace:^
+        version: link:../verify
       ajv:
         specifier: ^8.17.1
         version: 8.21.0
@@ -446,6 +449,28 @@ importers:
       '@rowline/jdbcsource':
         specifier: workspace:^
         version: link:../jdbcsource
+
+  packages/verify:
+    dependencies:
+      '@rowline/core':
+        specifier: workspace:^
+        version: link:../core
+      '@rowline/jdbcsink':
+        specifier: workspace:^
+        version: link:../jdbcsink
+      '@rowline/sql':
+        specifier: workspace:^
+        version: link:../sql
+      zod:
+        specifier: 'catalog:'
+        version: 4.7.2
+    devDependencies:
+      '@rowline/jdbcsource':
+        specifier: workspace:^
+        version: link:../jdbcsource
+      '@rowline/runner':
+        specifier: workspace:^
+        version: link:../runner
 
 packages:
 

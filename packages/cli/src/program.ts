@@ -6,6 +6,7 @@ import { withCopyFlags } from './commands/copy-flags';
 import { type Invocation, runDag } from './commands/job';
 import { replayDag } from './commands/replay';
 import { state } from './commands/state';
+import { withVerifyFlags } from './commands/verify-flags';
 import { loadDag } from './dag/load';
 import { EXIT, type ExitCode } from './exit-code';
 import { withIdentityFlags, withLogFlags, withRunFlags } from './flags';
@@ -26,7 +27,8 @@ Exit codes:
   0  everything read was written, or a streaming job was stopped cleanly
   1  failed, or a batch job was interrupted
   2  bad DAG or usage; nothing was written
-  3  finished, with dead letters`;
+  3  finished, with dead letters
+  4  verify found differences`;
 
 export function createProgram(): Command {
   const program = new Command('rowline')
@@ -55,6 +57,13 @@ export function createProgram(): Command {
   const copy = program.command('copy').description('copy rows without a DAG file');
   withLogFlags(withRunFlags(withCopyFlags(copy))).action((flags) =>
     perform(flags, async (invocation) => runDag(await copyDag(flags), flags, invocation)),
+  );
+
+  const verify = program.command('verify').description('say whether a copy equals its source, and repair it');
+  withLogFlags(withVerifyFlags(verify)).action((file, flags) =>
+    perform(flags, async (invocation) =>
+      (await import('./commands/verify')).verifyCommand(file, flags, invocation),
+    ),
   );
 
   const replay = program

@@ -26,7 +26,10 @@ test('the manual names every flag', () => {
     ...command.options.map(({ long }) => long),
     ...command.commands.flatMap(flagsOf),
   ];
-  const named = page('cli.md').match(/--[a-z-]+/g);
+  const named = ['cli.md', 'reference/verify.md']
+    .map(page)
+    .join()
+    .match(/--[a-z-]+/g);
   expect(flagsOf(createProgram()).filter((flag) => !named?.includes(flag))).toEqual([]);
 });
 

@@ -1,7 +1,7 @@
 import type { BaseLogger, Level } from 'pino';
 
 /** The exit codes of every Rowline command. */
-export const EXIT = { ok: 0, failed: 1, badUsage: 2, deadLetters: 3 } as const;
+export const EXIT = { ok: 0, failed: 1, badUsage: 2, deadLetters: 3, different: 4 } as const;
 
 /**
  * A logger that writes JSON lines to standard error, as the commands do.

@@ -1,7 +1,9 @@
 import type { Table, TableName } from '../table';
+import type { Comparison } from './comparison';
 import type { Connection } from './endpoint';
 import type { TableList } from './table-list';
 
+export type * from './comparison';
 export type * from './table-list';
 
 /** A foreign key, seen from the table that it refers to. */
@@ -22,6 +24,8 @@ export interface Catalogue<C extends Connection = Connection> {
   references?(connection: C, table: Table): Promise<readonly Reference[]>;
   /** Moves the generators of the table's identity columns past the values that it holds. */
   advanceIdentity?(connection: C, table: Table): Promise<void>;
+  /** How the server stores values, and sums them up. Without it, `verify` assumes that times round half up. */
+  comparison?(connection: C): Promise<Comparison>;
   /** `schema` replaces the connection's own, where a database has only one. */
   listTables?(connection: C, schema?: string): Promise<TableList>;
 }

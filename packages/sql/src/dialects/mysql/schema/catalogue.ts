@@ -211,4 +211,9 @@ export async function engineWithoutRollback(
 }
 
 /** AUTO_INCREMENT moves past written values by itself, so there is no identity to advance. */
-export const catalogue: Catalogue<MysqlConnection> = { table, listTables, references };
+export const catalogue: Catalogue<MysqlConnection> = {
+  table,
+  listTables,
+  references,
+  comparison: async (connection) => (await import('./comparison')).comparison(connection),
+};

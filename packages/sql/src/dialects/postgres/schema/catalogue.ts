@@ -95,6 +95,7 @@ interface TableEntry extends Omit<PostgresTable, 'columns' | 'uniqueKeys' | 'per
 
 export const catalogue: Catalogue<PostgresConnection> = {
   listTables,
+  comparison: async () => (await import('./comparison')).comparison,
   references,
 
   async table(connection, name): Promise<PostgresTable | undefined> {

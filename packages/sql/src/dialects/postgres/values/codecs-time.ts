@@ -23,10 +23,14 @@ const MOST_SECONDS = 9_223_372_000_000;
 const MOST_SECONDS_IN_A_NUMBER = 9e9;
 
 /** Rounds to microseconds as the server rounds the same text: in a double, halves to even. */
-function writeMicros(seconds: number, nanos: number, out: ByteWriter): void {
+export function roundedMicros(nanos: number): number {
   const exact = (nanos / 1e9) * 1e6;
   const rounded = Math.round(exact);
-  const micros = rounded - exact === 0.5 && rounded % 2 === 1 ? rounded - 1 : rounded;
+  return rounded - exact === 0.5 && rounded % 2 === 1 ? rounded - 1 : rounded;
+}
+
+function writeMicros(seconds: number, nanos: number, out: ByteWriter): void {
+  const micros = roundedMicros(nanos);
   if (Math.abs(seconds) < MOST_SECONDS_IN_A_NUMBER) writeInt64(seconds * 1e6 + micros, out);
   else writeInt64(BigInt(seconds) * 1_000_000n + BigInt(micros), out);
 }

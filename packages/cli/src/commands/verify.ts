@@ -1,0 +1,52 @@
+import { RowlineError } from '@rowline/core';
+import { type VerifyReport, verify } from '@rowline/verify';
+import { EXIT, type ExitCode } from '../exit-code';
+import { hideUrlPasswords, printLines } from '../output/text';
+import { verifyLines } from '../output/verify-report';
+import type { Invocation } from './job';
+import type { VerifyFlags } from './verify-flags';
+
+export async function verifyCommand(
+  file: string | undefined,
+  flags: VerifyFlags,
+  invocation: Invocation,
+): Promise<ExitCode> {
+  const report = await compare(file, flags, invocation).catch((error) => {
+    if (!invocation.signal.aborted) throw error;
+    throw new RowlineError('fatal', 'INTERRUPTED', 'stopped before the comparison was finished');
+  });
+  await printLines(flags.json ? [asJson(report)] : verifyLines(report, flags.dryRun ?? false));
+  const failed = report.tables.filter(({ error }) => error);
+  for (const { target, error } of failed) {
+    invocation.output.say('error', { code: error?.code, table: target }, `${target}: ${error?.message}`);
+  }
+  if (failed.length > 0) return EXIT.failed;
+  return report.equal ? EXIT.ok : EXIT.different;
+}
+
+async function compare(
+  file: string | undefined,
+  flags: VerifyFlags,
+  { output, signal }: Invocation,
+): Promise<VerifyReport> {
+  const { from, to, tables, exclude, toSchema, timeZone, zeroDates } = flags;
+  const { ignoreColumns, settle, method, dryRun, show } = flags;
+  const settleMs = settle === undefined ? undefined : Math.round(settle * 1000);
+  const repair = flags.repair || dryRun;
+  const options = { ignoreColumns, settleMs, method, repair, dryRun, show, logger: output.log, signal };
+  if (file !== undefined) throw badUsage(hideUrlPasswords(`cannot verify ${file}`));
+  if (!from || !to) throw badUsage('verify needs --from and --to, or a DAG file');
+  return verify({ ...options, from, to, tables, exclude, toSchema, timeZone, zeroDates });
+}
+
+function badUsage(message: string): RowlineError {
+  return new RowlineError('config', 'BAD_OPTIONS', message);
+}
+
+/** JSON leaves some control characters as they are, and printing would replace those. */
+function asJson(report: VerifyReport): string {
+  return JSON.stringify(report).replace(
+    /\p{Cc}/gu,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}

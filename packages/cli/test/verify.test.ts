@@ -1,0 +1,64 @@
+import { hasServer } from '@rowline/testkit/servers';
+import { beforeEach, describe, expect, test } from 'vitest';
+import { workspace } from './support/command';
+import { plainUrl, suiteDatabase } from './support/dags';
+
+describe.skipIf(!hasServer('postgres') || !hasServer('mariadb'))('verify', () => {
+  const [shop, copy] = [suiteDatabase('mariadb'), suiteDatabase('postgres')];
+  const verify = (...flags: string[]) =>
+    workspace().run(['verify', '--from', plainUrl(shop), '--to', plainUrl(copy), ...flags]);
+
+  beforeEach(async () => {
+    for (const db of [shop, copy]) {
+      await db.query(`DROP TABLE IF EXISTS customers, orders;
+        CREATE TABLE customers (id int PRIMARY KEY, name text); INSERT INTO customers VALUES (1, 'Ada'), (2, 'Bo');
+        CREATE TABLE orders (id int PRIMARY KEY, total decimal(8, 2)); INSERT INTO orders VALUES (1, 19.9), (2, 5)`);
+    }
+  });
+
+  test('exits with 4 for a difference, and with 0 once it is repaired', async () => {
+    await shop.query('INSERT INTO orders VALUES (3, 1)');
+    await copy.query('UPDATE orders SET total = 91.9 WHERE id = 1');
+    const { code, stdout } = await verify('--dry-run');
+    expect(code).toBe(4);
+    expect(stdout.replace(/ in \d.*/, '').split('\n')).toEqual([
+      'public.customers  equal (2 rows)',
+      'public.orders     different: 1 missing, 1 changed (3 rows)',
+      '  missing  id=3',
+      '  changed  id=1: total is 19.90 in the source and 91.90 in the target',
+      '  would be repaired: 1 inserted, 1 updated',
+      'not equal: 1 different of 2 tables, 5 rows compared',
+      '',
+    ]);
+    expect(await verify('--repair')).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('  repaired: 1 ins'),
+    });
+    expect(await copy.rows('SELECT sum(total) FROM orders')).toEqual([['25.90']]);
+  });
+
+  test('prints JSON that keeps every character of a value', async () => {
+    await copy.query(`UPDATE customers SET name = E'\\u0085\\u001b[2J\\n' WHERE id = 2`);
+    const { code, records } = await verify('--json', '--tables', 'customers');
+    expect(code).toBe(4);
+    expect(records[0].tables[0].differences).toEqual([
+      {
+        kind: 'changed',
+        key: { id: '2' },
+        count: 1,
+        columns: [{ name: 'name', source: 'Bo', target: '\u0085\u001b[2J\n' }],
+      },
+    ]);
+  });
+
+  test('exits with 1 if a table cannot be compared, and with 2 for bad usage', async () => {
+    await copy.query('DROP TABLE orders; CREATE TABLE orders (other int)');
+    const failed = await verify();
+    expect(failed).toMatchObject({ code: 1, stdout: expect.stringContaining('customers  equal') });
+    expect(failed.errors).toEqual([expect.stringContaining("has none of the source's columns")]);
+    expect(await verify('--tables', 'ordrs')).toMatchObject({
+      code: 2,
+      errors: [expect.stringContaining('"orders"')],
+    });
+  });
+});

@@ -1,0 +1,94 @@
+import { type ConversionOptions, type NodeContext, RowlineError } from '@rowline/core';
+import {
+  displayName,
+  fitName,
+  type ListedTable,
+  listTables,
+  type NamingOptions,
+  pairTables,
+  selectTables,
+  type TableSelection,
+  targetName,
+} from '@rowline/sql';
+import type { End } from '../ends/end';
+import type { SnapshotReader } from '../ends/table-side';
+import type { TableNames } from '../report';
+import { ignoredColumns } from './ignored-columns';
+import type { Subject } from './pair';
+import { openTablePair, type Pairing } from './table-pair';
+
+export interface DatabaseChoice extends TableSelection, ConversionOptions {
+  readonly toSchema?: string;
+  readonly ignoreColumns?: string | readonly string[];
+  readonly snapshot?: SnapshotReader;
+}
+
+export interface Plan {
+  readonly subjects: readonly Subject[];
+  /** The tables that only the source has, and only the target. */
+  readonly missing: readonly TableNames[];
+  readonly extra: readonly TableNames[];
+}
+
+export const nameOf = ({ schema, name }: { schema?: string; name: string }): string =>
+  schema === undefined ? name : `${schema}.${name}`;
+
+/** Pairs the tables of two databases under the names that `sync` gives them. */
+export async function planDatabases(
+  source: End,
+  target: End,
+  choice: DatabaseChoice,
+  context: NodeContext,
+): Promise<Plan> {
+  const { toSchema, timeZone, zeroDates, snapshot } = choice;
+  const [ours, theirs] = await Promise.all([
+    source.use(context, (session) => listTables(session)),
+    target.use(context, (session) => listTables(session, toSchema)),
+  ]);
+  const naming: NamingOptions = {
+    source: ours,
+    target: theirs,
+    syntax: target.database.dialect.syntax,
+    toSchema,
+  };
+  const strangers = strangersIn(ours.tables, naming);
+  const chosen = new Set(selectTables([...ours.tables, ...strangers], choice));
+  if (chosen.size === 0) {
+    const message = `there is no table to compare in ${source.database.endpoint.address}`;
+    throw new RowlineError('config', 'TABLE_NOT_FOUND', message, { option: 'from' });
+  }
+  const pairing: Pairing = {
+    source,
+    target,
+    snapshot,
+    conversion: { timeZone, zeroDates },
+    isIgnored: ignoredColumns(choice.ignoreColumns),
+    fit: (name) => fitName(name, naming),
+  };
+  const subjects: Subject[] = [];
+  const missing: TableNames[] = [];
+  const tables = ours.tables.filter((table) => chosen.has(table));
+  for (const { source: from, target: name, existing } of pairTables(tables, naming)) {
+    const names = { source: nameOf(from), target: nameOf(name) };
+    if (!existing) missing.push(names);
+    else
+      subjects.push({
+        ...names,
+        open: (own) => openTablePair(pairing, { source: from, target: existing }, own),
+      });
+  }
+  const extra = strangers.filter((table) => chosen.has(table)).map((table) => ({ target: nameOf(table) }));
+  return { subjects, missing, extra };
+}
+
+/** The target's tables that no table of the source goes to. */
+function strangersIn(sources: readonly ListedTable[], naming: NamingOptions): ListedTable[] {
+  const { target, toSchema } = naming;
+  const places = new Set(sources.map((table) => displayName(targetName(table, naming)).toLowerCase()));
+  const schema = toSchema === undefined ? undefined : fitName(toSchema, naming).toLowerCase();
+  return target.tables.filter(
+    (table) =>
+      !places.has(displayName(table).toLowerCase()) &&
+      (schema === undefined || table.schema.toLowerCase() === schema),
+  );
+}

@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto';
+import { type FileHandle, open, unlink } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { messageOf, quoted, RowlineError } from '@rowline/core';
+
+const MEMORY_BYTES = 4 * 1024 * 1024;
+
+/** Where a stored value is: in memory, or in the file. */
+export type Extent = Buffer | { readonly position: number; readonly length: number };
+
+/** Stores copies of values: the first few megabytes in memory, and the rest in a temporary file. */
+export class Scratch {
+  #memoryBytes = 0;
+  #fileBytes = 0;
+  #file: Promise<FileHandle> | undefined;
+
+  /** Gives one extent for each value. They go to the file in a single write. */
+  async put(values: readonly unknown[]): Promise<Extent[]> {
+    const buffers = values.map((value) => serialize(value));
+    const bytes = buffers.reduce((total, { length }) => total + length, 0);
+    if (this.#memoryBytes + bytes <= MEMORY_BYTES) {
+      this.#memoryBytes += bytes;
+      return buffers;
+    }
+    const start = this.#fileBytes;
+    const extents = buffers.map(({ length }) => {
+      this.#fileBytes += length;
+      return { position: this.#fileBytes - length, length };
+    });
+    await this.#use(async (file) => {
+      const { bytesWritten } = await file.writev(buffers, start);
+      if (bytesWritten < bytes) throw new Error('there is no space left');
+    });
+    return extents;
+  }
+
+  async get<Stored>(extent: Extent): Promise<Stored> {
+    if (Buffer.isBuffer(extent)) return deserialize(extent);
+    const buffer = Buffer.allocUnsafe(extent.length);
+    await this.#use((file) => file.read(buffer, 0, extent.length, extent.position));
+    return deserialize(buffer);
+  }
+
+  async close(): Promise<void> {
+    const file = await this.#file?.catch(() => undefined);
+    await file?.close();
+  }
+
+  async #use(task: (file: FileHandle) => Promise<unknown>): Promise<void> {
+    try {
+      this.#file ??= openNameless();
+      await task(await this.#file);
+    } catch (error) {
+      const message = `cannot keep rows in a temporary file in ${quoted(tmpdir())}: ${messageOf(error)}`;
+      throw new RowlineError('fatal', 'SCRATCH_FAILED', `${message}; TMPDIR names another folder`);
+    }
+  }
+}
+
+/** The file holds users' rows, so it loses its name at once and cannot outlive the process. */
+async function openNameless(): Promise<FileHandle> {
+  const path = join(tmpdir(), `rowline-verify-${randomUUID()}`);
+  const file = await open(path, 'wx+', 0o600);
+  await unlink(path);
+  return file;
+}
