@@ -278,6 +278,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.7.2
+    devDependencies:
+      kysely:
+        specifier: 'catalog:'
+        version: 0.28.21
 
   packages/runner:
     dependencies:

@@ -129,3 +129,11 @@ test('a sink of its own gets records, and what it rejects becomes a dead letter'
   await folder.run(['state', 'set', 'dag.yaml', '2']);
   expect((await folder.run(['run', 'dag.yaml'])).stdout).toBe('3 ');
 });
+
+test('digits that a number would change reach an option of no declared type as they were typed', async () => {
+  const dag = `dag:
+  - { id: in, commandName: ./echo.mjs, config: { a: 7, b: 007, c: 9007199254740993, d: 0.10 }, outputs: out }
+  - { id: out, commandName: stdout }`;
+  const { records } = await project({ 'echo.mjs': ECHO, 'dag.yaml': dag }).run(['run', 'dag.yaml']);
+  expect(records).toEqual([{ a: 7, b: '007', c: '9007199254740993', d: '0.10' }]);
+});

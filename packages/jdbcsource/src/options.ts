@@ -2,6 +2,7 @@ import type { Logger } from '@rowline/core';
 import { LONGEST_WAIT_MS } from '@rowline/core/internal';
 import { columnList, connectionOptions } from '@rowline/sql';
 import { z } from 'zod';
+import type { CompiledQuery, KyselyQuery } from './parameters/built-query';
 
 export const DURATION: RegExp = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)$/;
 
@@ -12,6 +13,12 @@ export const jdbcSourceOptions = z
       .string()
       .min(1)
       .describe('The SQL to run. A streaming query compares a column with `:watermark`.'),
+    parameters: z
+      .record(z.string(), z.unknown())
+      .optional()
+      .describe(
+        'Values for `:name` in the query. Each stays data, whatever it holds. A list fills `IN (:name)`.',
+      ),
     watermarkColumn: z
       .string()
       .min(1)
@@ -90,5 +97,9 @@ interface SourceHooks {
   readonly baseDir?: string;
 }
 
-export type JdbcSourceOptions = z.input<typeof jdbcSourceOptions> & SourceHooks;
+export interface JdbcSourceOptions extends Omit<z.input<typeof jdbcSourceOptions>, 'query'>, SourceHooks {
+  /** SQL, or a query of Kysely's, whose bound values stay data. */
+  query: string | KyselyQuery | CompiledQuery;
+}
+
 export type SourceSettings = z.output<typeof jdbcSourceOptions> & SourceHooks;

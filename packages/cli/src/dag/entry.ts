@@ -10,6 +10,11 @@ export class Scalar {
     this.text = text;
     this.natural = natural;
   }
+
+  /** Digits that a number would change, as in `007` or a long id, stay text unless their option wants a number. */
+  static of(text: string, parsed: unknown): Scalar {
+    return new Scalar(text, NUMBER.test(text) && `${parsed}` !== text ? text : parsed);
+  }
 }
 
 /** A part of a DAG file, with the line that it is on. */

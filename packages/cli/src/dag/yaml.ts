@@ -109,7 +109,7 @@ class Reader {
     if (node.value === null) {
       return { line, value: new Scalar(node.source, node.source === 'NULL' ? 'NULL' : undefined) };
     }
-    if (typeof node.value !== 'string') return { line, value: new Scalar(node.source, node.value) };
+    if (typeof node.value !== 'string') return { line, value: Scalar.of(node.source, node.value) };
     const { text, missing, omitted } = substitute(node.value, this.#environment);
     for (const name of missing) this.#findings.error(line, `the environment variable ${name} is not set`);
     return { line, value: omitted ? NOTHING : new Scalar(text, text), broken: missing.length > 0 };

@@ -24,6 +24,8 @@ export interface Syntax {
   parameter(index: number): string;
   /** A typed literal for a canonical cell that is not null, which compares exactly with such a column. */
   literal(value: Value, type: ColumnType): string;
+  /** An array that takes the type of what it meets, if there are arrays. Its items are text, bytes, null or arrays. */
+  array?(items: readonly Value[]): string;
   /** The column type that holds every value of `type`. With `key`, one that a primary key accepts. */
   typeName(type: ColumnType, key: boolean): string;
   /** What to CAST to for the rounding of a time or decimal column. Its native type, unless this says otherwise. */

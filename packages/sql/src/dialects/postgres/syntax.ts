@@ -92,6 +92,8 @@ export const syntax: Syntax = {
     return `${text}::${typeName(unbounded)}`;
   },
 
+  array: (items) => quoteText(postgresText(items, { kind: 'array', element: { kind: 'text' } })),
+
   bucket(expression, type, count) {
     // Hashed, because ids that step by a multiple of the count would all share a bucket.
     if (type.kind === 'integer') return `(hashint8(${expression}) & 2147483647) % ${count}`;
