@@ -221,6 +221,9 @@ importers:
       '@rowline/stdio':
         specifier: workspace:^
         version: link:../stdio
+      '@rowline/sync':
+        specifier: workspace:^
+        version: link:../sync
       '@rowline/timebase':
         specifier: workspace:^
         version: link:../timebase
@@ -346,6 +349,21 @@ importers:
       lossless-json:
         specifier: 'catalog:'
         version: 4.3.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.7.2
+
+  packages/sync:
+    dependencies:
+      '@rowline/core':
+        specifier: workspace:^
+        version: link:../core
+      '@rowline/jdbcsink':
+        specifier: workspace:^
+        version: link:../jdbcsink
+      '@rowline/sql':
+        specifier: workspace:^
+        version: link:../sql
       zod:
         specifier: 'catalog:'
         version: 4.7.2

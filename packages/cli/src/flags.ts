@@ -39,6 +39,11 @@ export function withRunFlags(command: Command): Command {
     .option('--metrics-host <address>', 'the address to serve them on (default: 127.0.0.1)', notEmpty);
 }
 
+/** A flag that is given twice must not lose its first list. */
+export function addToList(text: string, earlier: string | undefined): string {
+  return earlier === undefined ? text : `${earlier},${text}`;
+}
+
 // An unset shell variable must not quietly name another job, or open the metrics to every address.
 function notEmpty(text: string): string {
   if (text === '') throw new InvalidArgumentError('It must not be empty.');

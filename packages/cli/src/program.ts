@@ -6,6 +6,7 @@ import { withCopyFlags } from './commands/copy-flags';
 import { type Invocation, runDag } from './commands/job';
 import { replayDag } from './commands/replay';
 import { state } from './commands/state';
+import { withSyncFlags } from './commands/sync-flags';
 import { withVerifyFlags } from './commands/verify-flags';
 import { loadDag } from './dag/load';
 import { EXIT, type ExitCode } from './exit-code';
@@ -19,6 +20,7 @@ const DAG_FILE = ['<dag.yaml>', 'the DAG file'] as const;
 
 const OVERVIEW = `
 Examples:
+  rowline sync --from mysql://localhost/shop --to postgres://localhost/shop
   rowline check orders.yaml
   rowline run orders.yaml --once
   rowline copy --from postgres://localhost/shop --query 'TABLE orders' --to -
@@ -57,6 +59,11 @@ export function createProgram(): Command {
   const copy = program.command('copy').description('copy rows without a DAG file');
   withLogFlags(withRunFlags(withCopyFlags(copy))).action((flags) =>
     perform(flags, async (invocation) => runDag(await copyDag(flags), flags, invocation)),
+  );
+
+  const sync = program.command('sync').description('copy a whole database: tables, rows, keys and sequences');
+  withLogFlags(withSyncFlags(sync)).action((flags) =>
+    perform(flags, async (invocation) => (await import('./commands/sync')).syncDatabases(flags, invocation)),
   );
 
   const verify = program.command('verify').description('say whether a copy equals its source, and repair it');

@@ -27,7 +27,11 @@ export interface TableExtension {
 
 export type SinkSettings = Omit<z.output<z.ZodObject<typeof tableSinkOptions>>, 'tableName'> &
   Partial<z.output<typeof jdbcSinkOptions>> &
-  SinkHooks & { readonly extension?: TableExtension };
+  SinkHooks & {
+    readonly extension?: TableExtension;
+    /** With `keepIdentity`: the caller moves the sequences, once all the rows are in. */
+    readonly leavesSequences?: boolean;
+  };
 
 /** A sink's settings for one of its tables. */
 export type TableSettings = SinkSettings & { readonly tableName: string };

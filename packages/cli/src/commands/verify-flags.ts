@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { addToList } from '../flags';
 
 export interface VerifyFlags {
   readonly from?: string;
@@ -65,10 +66,6 @@ export function withVerifyFlags(command: Command): Command {
     )
     .option('--json', 'print the report as JSON')
     .addHelpText('after', EXAMPLES);
-}
-
-function addToList(text: string, earlier: string | undefined): string {
-  return earlier === undefined ? text : `${earlier},${text}`;
 }
 
 function parseSeconds(text: string): number {

@@ -18,6 +18,8 @@ export interface Output {
   say(level: LogLevel, fields: object, message: string): void;
   /** Shows the job's progress until it ends, where that can be done. */
   follow?(job: RunningJob): void;
+  /** Keeps these lines up to date below the messages, where that can be done. Gives the way to end that. */
+  show?(lines: () => readonly string[]): () => void;
 }
 
 export async function openOutput({ logLevel, logFormat }: LogFlags): Promise<Output> {

@@ -7,6 +7,7 @@ import { printable } from './text';
 
 const REDRAW_MS = 200;
 const CLEAR_LINE = '\r\u001B[K';
+const LINE_UP = '\u001B[A';
 const LEVELS = {
   debug: { rank: 0, prefix: 'debug: ', colour: 'gray' },
   info: { rank: 1, prefix: '', colour: 'reset' },
@@ -24,33 +25,47 @@ export function terminalOutput(stream: WriteStream, least: LogLevel): Output {
     if (!shows(level)) return;
     const { prefix, colour } = LEVELS[level];
     const label = colourful && prefix ? styleText(colour, prefix) : prefix;
-    stream.write(`${progress && CLEAR_LINE}${label}${printable(message)}\n${progress}`);
+    stream.write(`${progress && erase(progress)}${label}${printable(message)}\n${progress}`);
   };
   const logAt = (level: LogLevel) => (fields: object, message: string) => {
     if (shows(level)) say(level, fields, `${message}${fieldsText(fields)}`);
   };
-  const draw = (line: string): void => {
+  const draw = (lines: readonly string[]): void => {
     // A line that wraps cannot be cleared. Some terminals report no width.
-    const fitted = printable(line)
-      .replace(/\s/g, ' ')
-      .slice(0, (stream.columns || 80) - 1);
-    if (fitted !== progress) stream.write(`${CLEAR_LINE}${fitted}`);
+    const fit = (line: string): string =>
+      printable(line)
+        .replace(/\s/g, ' ')
+        .slice(0, (stream.columns || 80) - 1);
+    const fitted = lines
+      .slice(-(stream.rows || lines.length))
+      .map(fit)
+      .join('\n');
+    if (fitted !== progress) stream.write(`${erase(progress)}${fitted}`);
     progress = fitted;
+  };
+  const show = (lines: () => readonly string[]): (() => void) => {
+    const timer = setInterval(() => draw(lines()), REDRAW_MS);
+    return () => {
+      clearInterval(timer);
+      draw([]);
+    };
   };
   const follow = (job: RunningJob): void => {
     const meter = new ProgressMeter();
-    const timer = setInterval(() => draw(meter.line(job.progress())), REDRAW_MS);
-    void job.result.finally(() => {
-      clearInterval(timer);
-      draw('');
-    });
+    void job.result.finally(show(() => [meter.line(job.progress())]));
   };
+  const redraws = stream.isTTY && process.env.TERM !== 'dumb' && shows('info');
 
   return {
     log: { debug: logAt('debug'), info: logAt('info'), warn: logAt('warn'), error: logAt('error') },
     say,
-    follow: stream.isTTY && process.env.TERM !== 'dumb' && shows('info') ? follow : undefined,
+    follow: redraws ? follow : undefined,
+    show: redraws ? show : undefined,
   };
+}
+
+function erase(text: string): string {
+  return text.split('\n').fill(CLEAR_LINE).join(LINE_UP);
 }
 
 function fieldsText(fields: object): string {

@@ -129,7 +129,7 @@ export class SqlSinkSession implements SinkSession, TransactionHost {
 
   async committed(rows: number, tables: Iterable<TargetTable>): Promise<void> {
     this.rowsBefore += rows;
-    if (!this.settings.keepIdentity) return;
+    if (!this.settings.keepIdentity || this.settings.leavesSequences) return;
     for (const { definition, settings } of tables) {
       const name = tableNameOf(settings);
       if (definition?.columns.some((column) => column.identity))

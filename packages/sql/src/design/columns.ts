@@ -115,7 +115,13 @@ export function defineColumn(
   const carry = (kind: string, { sql, needs }: NonNullable<ColumnSchema['default']>, how: Translation) => {
     if (kinship === 'product')
       return context.provide(needs) ? sql : leaveOut(kind, `${sql}: ${context.lacking(needs)}`);
-    return translateValue(sql, source.type, how) ?? leaveOut(kind, `${sql} has no sure equal in the target`);
+    const translated = translateValue(sql, source.type, how);
+    // As text, a constant suits whatever type the user chose: '0' is a boolean too.
+    const isRetyped =
+      context.typeOverride?.(table, source) !== undefined && /^-?[\d.]+$/.test(translated ?? '');
+    return isRetyped
+      ? `'${translated}'`
+      : (translated ?? leaveOut(kind, `${sql} has no sure equal in the target`));
   };
   const initial =
     source.default ??

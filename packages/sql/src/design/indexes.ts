@@ -40,8 +40,9 @@ export function indexStep(subject: IndexedTable, index: IndexSchema): Step[] {
   const { context, table, columns } = subject;
   const name = context.place(table);
   const statement = context.ddl.addIndex(name, index, columns);
-  if (statement)
-    return [{ label: `${KINDS[index.role]} ${itemLabel(name, index.name)}`, statements: [statement] }];
+  const item = { kind: KINDS[index.role], name: itemLabel(name, index.name) };
+  const ifRefused = context.kinship !== 'product' && index.role === 'index' ? item : undefined;
+  if (statement) return [{ label: `${item.kind} ${item.name}`, statements: [statement], ifRefused }];
   leaveOut(subject, index, `the target has no such ${index.method ? `${index.method} ` : ''}index`);
   return [];
 }
@@ -111,5 +112,6 @@ function checkStep({ context, names, table }: IndexedTable, check: CheckSchema, 
     attributes,
   });
   if (!statement) return omit("the source's rows were never checked against it");
-  return [{ label: `check ${itemLabel(place, name)}`, statements: [statement] }];
+  const item = { kind: 'check', name: itemLabel(place, name) };
+  return [{ label: `check ${item.name}`, statements: [statement], ifRefused: isOwn ? undefined : item }];
 }

@@ -70,6 +70,8 @@ export interface Step {
   /** For messages: `index "by_day" of "orders"`. */
   readonly label: string;
   readonly statements: readonly string[];
+  /** Set for a translation that the rows are right without. If the target refuses it, this is left out. */
+  readonly ifRefused?: SchemaItem;
 }
 
 export interface TableDesign {

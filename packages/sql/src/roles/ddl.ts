@@ -52,6 +52,8 @@ export interface Ddl<C extends Connection = Connection> {
   readonly family: string;
   /** Rows are stored in the order of the primary key, which is therefore made with the table. */
   readonly clustersRows: boolean;
+  /** The statements of one `run` are all undone if one fails. */
+  readonly rollsBack?: boolean;
   readonly holdsZeroDates?: boolean;
   /** The namespaces that each kind of name must be unique in. One that starts with `table` is a table's own. */
   readonly namespaces: Readonly<Record<NamedKind, readonly string[]>>;

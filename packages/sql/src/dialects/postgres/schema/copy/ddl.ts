@@ -67,6 +67,7 @@ export class PostgresDdl extends StandardDdl implements Ddl<PostgresConnection> 
   readonly product: string = PRODUCT;
   readonly family: string = PRODUCT;
   readonly clustersRows = false;
+  readonly rollsBack = true;
   readonly expressions: ExpressionRules = EXPRESSIONS;
   readonly namespaces: Ddl['namespaces'] = {
     table: ['relations'],

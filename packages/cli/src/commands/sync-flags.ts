@@ -1,0 +1,59 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { addToList } from '../flags';
+
+export interface SyncFlags {
+  readonly from: string;
+  readonly to: string;
+  readonly tables?: string;
+  readonly exclude?: string;
+  readonly toSchema?: string;
+  readonly dryRun?: boolean;
+  readonly overwrite?: boolean;
+  readonly type?: Readonly<Record<string, string>>;
+  readonly columnType?: Readonly<Record<string, string>>;
+  readonly fireTriggers?: boolean;
+  readonly parallel?: number;
+  readonly timeZone?: string;
+  readonly zeroDates?: 'REJECT' | 'NULL';
+}
+
+const EXAMPLES = `
+A URL in ROWLINE_FROM or ROWLINE_TO keeps its password out of the process list.
+
+Examples:
+  rowline sync --from mysql://localhost/shop --to postgres://localhost/shop
+  rowline sync --from mysql://localhost/shop --to postgres://localhost/shop \\
+    --tables 'orders,order_*' --type 'tinyint(1)=boolean' --dry-run`;
+
+export function withSyncFlags(command: Command): Command {
+  return command
+    .addOption(new Option('--from <url>', 'the database to copy').env('ROWLINE_FROM').makeOptionMandatory())
+    .addOption(
+      new Option('--to <url>', 'the database to copy it into').env('ROWLINE_TO').makeOptionMandatory(),
+    )
+    .option('--dry-run', 'print the plan and its DDL, and write nothing')
+    .option('--overwrite', 'replace the rows of tables that have some')
+    .option('--fire-triggers', "leave the target's triggers on during the load")
+    .option('--parallel <count>', 'the tables to copy side by side (default: 4)', Number)
+    .optionsGroup('Tables:')
+    .option('--tables <patterns>', 'only these, such as orders,sales.*', addToList)
+    .option('--exclude <patterns>', 'all but these', addToList)
+    .option('--to-schema <name>', 'put every table in this schema of the target')
+    .optionsGroup('Types:')
+    .option('--type <source=target>', "the target's type for the columns of a source type", addType)
+    .option('--column-type <table.column=type>', "the target's type for one column", addType)
+    .option('--time-zone <zone>', 'of timestamps without one (default: UTC)')
+    .addOption(
+      new Option('--zero-dates <action>', "for MySQL's 0000-00-00 (default: REJECT)").choices([
+        'REJECT',
+        'NULL',
+      ]),
+    )
+    .addHelpText('after', EXAMPLES);
+}
+
+function addType(text: string, earlier: SyncFlags['type']): SyncFlags['type'] {
+  const [, name, type] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (name === undefined || type === undefined) throw new InvalidArgumentError('Write it as name=type.');
+  return { ...earlier, [name.trim()]: type };
+}
