@@ -117,6 +117,25 @@ export const EXAMPLES: Record<keyof typeof COMMANDS, Example> = {
       encodingType: CSV
 `,
   },
+  columns: {
+    purpose: 'Give one column a new name, leave another out, and put the rest in snake case.',
+    dag: `dag:
+  - id: read
+    commandName: stdin
+    outputs: [tidy]
+  - id: tidy
+    commandName: columns
+    config:
+      rename: { CustNo: customer_id }
+      exclude: [Password]
+      case: SNAKE
+    outputs: [print]
+  - id: print
+    commandName: stdout
+`,
+    stdin: '{"CustNo":7,"FirstName":"Ada","Password":"secret"}\n',
+    prints: '{"customer_id":7,"first_name":"Ada"}',
+  },
   transform: {
     purpose: 'Drop test accounts, and take the email address out of the rest.',
     dag: `dag:

@@ -22,6 +22,13 @@ import { ColumnMapping } from './table/mapping';
 import { sequenceLag } from './table/notices';
 import { refuseSchemaInName, tableNameOf, tableNotFound, writeTargetOf } from './table/target';
 
+const NEEDED_RIGHTS = {
+  INSERT: ['INSERT'],
+  INSERT_IGNORE: ['INSERT'],
+  UPSERT: ['INSERT', 'UPDATE', 'SELECT'],
+  OVERWRITE: ['INSERT', 'DELETE'],
+};
+
 const error = (message: string, option: string): Problem => ({ severity: 'error', message, option });
 
 /** Reports all that would go wrong in writing to the table, and changes nothing. */
@@ -81,7 +88,7 @@ export async function checkSink(
 }
 
 function rightProblems({ writeMode }: SinkSettings, table: Table): Problem[] {
-  const needed = writeMode === 'UPSERT' ? ['INSERT', 'UPDATE', 'SELECT'] : ['INSERT'];
+  const needed = NEEDED_RIGHTS[writeMode];
   const lacking = table.deniedRights?.filter((right) => needed.includes(right)) ?? [];
   return lacking.length > 0
     ? [error(`the role lacks ${lacking.join(' and ')} on ${displayName(table)}`, 'tableName')]

@@ -13,10 +13,10 @@ export const tableSinkOptions = {
     .optional()
     .describe("The table's schema. The connection's default unless given."),
   writeMode: z
-    .enum(['INSERT', 'UPSERT', 'INSERT_IGNORE'])
+    .enum(['INSERT', 'UPSERT', 'INSERT_IGNORE', 'OVERWRITE'])
     .default('INSERT')
     .describe(
-      '`INSERT` adds every record. `UPSERT` updates the row with the same key, or adds one. `INSERT_IGNORE` skips and counts records whose key exists.',
+      '`INSERT` adds every record. `UPSERT` updates the row with the same key, or adds one. `INSERT_IGNORE` skips and counts records whose key exists. `OVERWRITE` replaces all the rows of the table in one transaction.',
     ),
   upsertKeyColumns: columnList
     .optional()
@@ -55,6 +55,11 @@ export const tableSinkOptions = {
     ),
 };
 
+/** Whether the mode looks for the row that has a record's key. */
+export function matchesKeys(writeMode: string): writeMode is 'UPSERT' | 'INSERT_IGNORE' {
+  return writeMode === 'UPSERT' || writeMode === 'INSERT_IGNORE';
+}
+
 export const jdbcSinkOptions = z
   .strictObject({
     ...tableSinkOptions,
@@ -84,7 +89,7 @@ export const jdbcSinkOptions = z
   })
   .refine(
     ({ tableName, createTable, writeMode, upsertKeyColumns }) =>
-      tableName === undefined || !createTable || writeMode === 'INSERT' || upsertKeyColumns,
+      tableName === undefined || !createTable || !matchesKeys(writeMode) || upsertKeyColumns,
     {
       path: ['upsertKeyColumns'],
       message: 'is required for createTable to give the table a key',

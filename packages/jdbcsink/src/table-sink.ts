@@ -4,6 +4,7 @@ import { DirectWriter } from './library/direct-writer';
 import { reportRejects, type WriteCounts } from './library/outcome';
 import { writeInput } from './library/pipeline-stage';
 import { WriteCalls } from './library/write-calls';
+import { matchesKeys } from './options';
 import { SqlSinkSession } from './session/sink-session';
 import type { SinkSettings } from './settings';
 
@@ -19,7 +20,12 @@ export interface TableSink extends Sink {
   close(): Promise<void>;
 }
 
-const ON_REPEAT = { INSERT: 'duplicates', UPSERT: 'updates', INSERT_IGNORE: 'skips' } as const;
+const ON_REPEAT = {
+  INSERT: 'duplicates',
+  UPSERT: 'updates',
+  INSERT_IGNORE: 'skips',
+  OVERWRITE: 'duplicates',
+} as const;
 
 /** Builds a sink from options that are already checked. For `jdbcSink`, and for sinks that extend it. */
 export function tableSink(settings: SinkSettings): TableSink {
@@ -31,7 +37,8 @@ export function tableSink(settings: SinkSettings): TableSink {
     needsTableNames: tableName === undefined,
     batchSize,
     onRepeat: ON_REPEAT[writeMode],
-    keyColumns: writeMode === 'INSERT' ? undefined : settings.upsertKeyColumns,
+    replacesRows: writeMode === 'OVERWRITE',
+    keyColumns: matchesKeys(writeMode) ? settings.upsertKeyColumns : undefined,
     atLeastOnce: settings.delivery === 'AT_LEAST_ONCE',
     insertOnly: () => tableSink({ ...settings, writeMode: 'INSERT' }),
     open: (context) => SqlSinkSession.open(settings, context),

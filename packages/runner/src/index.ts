@@ -7,6 +7,7 @@ export { graphProblems } from './graph/problems';
 export { type PipeOptions, pipe, runJob, startJob } from './job/job';
 export { serveMetrics } from './metrics';
 export { scoped } from './settings';
+export { type ColumnsOptions, columns, columnsNode } from './transform/columns';
 export { transformNode } from './transform/node';
 export {
   type RecordContext,

@@ -41,6 +41,25 @@ export async function check(file: string, { output, signal }: Invocation): Promi
 
   // One node at a time, so that forty tables do not take eighty connections.
   const inputs: Input[] = [];
+  const followed = new Set<string>();
+  /** Notes what each node downstream gets. Past a transform that cannot say, the columns are unknown. */
+  const follow = async (from: LoadedNode, input: SinkInput): Promise<void> => {
+    for (const next of nodes.filter(({ id }) => from.outputs?.includes(id))) {
+      const { id, node } = next;
+      const step = JSON.stringify([id, input]);
+      // The file may have a cycle, which has been reported.
+      if (followed.has(step)) continue;
+      followed.add(step);
+      inputs.push({ ...input, to: id });
+      if (node.role !== 'transform') continue;
+      let columns: readonly Column[] | undefined;
+      await inspect(next, async () => {
+        columns = input.columns && node.columnsAfter?.(input.columns);
+        return [];
+      });
+      await follow(next, { ...input, columns });
+    }
+  };
   for (const loaded of nodes) {
     const { node } = loaded;
     if (node.role !== 'source') continue;
@@ -50,7 +69,7 @@ export async function check(file: string, { output, signal }: Invocation): Promi
       columns = result?.columns;
       return result?.problems;
     });
-    inputs.push(...inputsAfter(loaded, { columns, streaming: !node.bounded }, nodes));
+    await follow(loaded, { columns, streaming: !node.bounded });
   }
   for (const loaded of nodes) {
     const { id, node } = loaded;
@@ -74,20 +93,4 @@ export async function check(file: string, { output, signal }: Invocation): Promi
 
 interface Input extends SinkInput {
   readonly to: string;
-}
-
-/** What each node downstream of a source gets from it. Past a transform, the columns are unknown. */
-function inputsAfter(source: LoadedNode, input: SinkInput, nodes: readonly LoadedNode[]): Input[] {
-  const direct = source.outputs ?? [];
-  const further = new Set<string>();
-  const addOutputsOf = (from: string): void => {
-    for (const to of nodes.find(({ id }) => id === from)?.outputs ?? []) further.add(to);
-  };
-  direct.forEach(addOutputsOf);
-  // A set also visits what is added to it meanwhile.
-  further.forEach(addOutputsOf);
-  return [
-    ...direct.map((to) => ({ ...input, to })),
-    ...[...further].map((to) => ({ streaming: input.streaming, to })),
-  ];
 }

@@ -9,6 +9,7 @@ export const COMMANDS = {
   timebasesource: async () => (await import('@rowline/timebase')).timebaseSourceNode,
   stdin: async () => (await import('@rowline/stdio')).stdinNode,
   stdout: async () => (await import('@rowline/stdio')).stdoutNode,
+  columns: async () => (await import('@rowline/runner')).columnsNode,
   transform: async () => (await import('@rowline/runner')).transformNode,
 } satisfies Record<string, () => Promise<NodeDefinition>>;
 

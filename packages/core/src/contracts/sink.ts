@@ -19,6 +19,8 @@ export interface Sink {
   readonly batchSize?: number;
   /** What becomes of a row that is sent again. */
   readonly onRepeat: 'duplicates' | 'updates' | 'skips';
+  /** A read is to replace all its rows. The caller sends one transaction, which begins by deleting them. */
+  readonly replacesRows?: boolean;
   /** The columns that it updates rows by. */
   readonly keyColumns?: readonly string[];
   /** Repeats are accepted, so a checkpoint outside the target will do. */

@@ -88,4 +88,6 @@ export interface SourceCheck {
 export interface Transform {
   readonly role: 'transform';
   apply(batch: Batch, context: NodeContext): Promise<Batch>;
+  /** What it makes of these columns, if it can tell without rows. For `rowline check`. */
+  columnsAfter?(columns: readonly Column[]): readonly Column[];
 }

@@ -5,6 +5,7 @@ export { type OptionProblem, optionProblems, parseOptions } from '../contracts/n
 export { DEFAULT_BATCH_ROWS } from '../contracts/rows';
 export * from '../delivery/batch-queue';
 export * from '../delivery/read';
+export * from '../delivery/replacement';
 export * from '../delivery/retry-policy';
 export * from '../delivery/write';
 export * from '../fingerprint';

@@ -1,4 +1,5 @@
 import type { Batch } from '@rowline/core';
+import { clearTable } from '../table/clear';
 import { deleteWhere } from '../table/delete';
 import type { Statement, TableEncoder } from '../table/encoder';
 import { writeIsolating } from '../table/isolate';
@@ -43,7 +44,13 @@ export async function applyChanges(
     const { definition, settings } = table;
     if (change.op === 'deleteWhere' && definition) {
       await flush();
-      await transaction.run(() => deleteWhere(transaction.session, definition, change.where, settings));
+      const { session } = transaction;
+      const clears = settings.writeMode === 'OVERWRITE' && change.where.length === 0;
+      await transaction.run(() =>
+        clears
+          ? clearTable(session, table, definition)
+          : deleteWhere(session, definition, change.where, settings),
+      );
     }
     if (!hasRows(placed)) continue;
     const { op, rows } = placed.change;

@@ -9,6 +9,7 @@ import {
   type TableName,
   type WriteTarget,
 } from '@rowline/sql';
+import { matchesKeys } from '../options';
 import type { TableSettings } from '../settings';
 
 export function tableNameOf({ schemaName, tableName }: TableSettings): TableName {
@@ -47,14 +48,14 @@ export function columnNamed(table: Table, name: string, option: string): TableCo
 export function writeTargetOf(settings: TableSettings, table: Table): WriteTarget {
   return {
     table,
-    mode: settings.writeMode,
+    mode: matchesKeys(settings.writeMode) ? settings.writeMode : 'INSERT',
     key: keyOf(settings, table),
     keepIdentity: settings.keepIdentity ?? false,
   };
 }
 
 function keyOf({ writeMode, upsertKeyColumns }: TableSettings, table: Table): readonly TableColumn[] {
-  if (writeMode === 'INSERT') return [];
+  if (!matchesKeys(writeMode)) return [];
   const option = 'upsertKeyColumns';
   const refuse = (problem: string): RowlineError => {
     const keys = table.uniqueKeys.map((names) => `(${names.map((name) => quoted(name)).join(', ')})`);

@@ -55,7 +55,7 @@ export class OpenLetters {
     const { id, key, op, record } = letter;
     if (key === undefined || markOf(letter)) return;
     const others = this.#byKey.get(key)?.filter((other) => other.id !== id) ?? [];
-    const fields = op === 'delete' ? undefined : this.#fieldsOf(record);
+    const fields = op === 'delete' || key === id ? undefined : this.#fieldsOf(record);
     this.#byKey.set(key, [...others, { id, key, table: tableOf(letter), fields }]);
   }
 
@@ -80,7 +80,9 @@ export class OpenLetters {
 
   afterDeleteWhere(change: DeleteWhere): Marking[] {
     const table = tableOf(change);
-    const letters = [...this.#byKey.values()].flat().filter((letter) => letter.table === table);
+    const letters = [...this.#byKey.values()]
+      .flat()
+      .filter((letter) => !change.table || letter.table === table);
     return letters.map((letter) => [letter, change.where.length === 0 ? 'superseded' : 'overtaken']);
   }
 

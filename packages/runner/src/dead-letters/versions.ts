@@ -6,7 +6,8 @@ import { type Marking, type OpenLetter, OpenLetters } from './open-letters';
 
 /** Whether a row that has reached the sink can be changed or deleted by a later one. */
 export function changesRows({ source, sink }: Route): boolean {
-  return sink.node.onRepeat === 'updates' || source.node.emits.some((op) => op !== 'insert');
+  const { onRepeat, replacesRows = false } = sink.node;
+  return onRepeat === 'updates' || replacesRows || source.node.emits.some((op) => op !== 'insert');
 }
 
 const shared = new WeakMap<Settings, Map<string, OpenLetters>>();

@@ -68,7 +68,9 @@ export class DeadLetterWriter {
     const entries = entriesOf(batches, sinkRejects, sink);
     const letters = new Map<Entry, DeadLetter>();
     for (const entry of entries.filter((each) => this.#isFresh(each))) {
-      letters.set(entry, newLetter(entry.reject, { job, node: entry.reject.node ?? source, sink }));
+      const letter = newLetter(entry.reject, { job, node: entry.reject.node ?? source, sink });
+      // The next replacement supersedes it even if its row has no key, so it gets one that no row has.
+      letters.set(entry, this.#run.route.sink.node.replacesRows ? { ...letter, key: letter.id } : letter);
     }
     const marks = this.#marksAfter(batches, entries, letters);
     if (this.#table) return storeInTable(state as StateWriter, [...letters.values()], marks);

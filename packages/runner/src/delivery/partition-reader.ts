@@ -13,6 +13,7 @@ import {
   type BatchQueue,
   DEFAULT_BATCH_ROWS,
   type MemoryBudget,
+  Replacement,
   type RetryPolicy,
   readResuming,
   rowCount,
@@ -134,6 +135,11 @@ export class PartitionReader {
     const batches = this.#source.repeatable
       ? readResuming(this.#part, context, request, this.#retry)
       : this.#part.read(context, request);
+    const replacements = new Map<PartitionWriter, Replacement>();
+    for (const writer of this.#writers) {
+      const sink = writer.run.route.sink.node;
+      if (sink.replacesRows) replacements.set(writer, new Replacement(sink));
+    }
     let position = request.position;
     let last: Batch | undefined;
     let rows = 0;
@@ -147,13 +153,22 @@ export class PartitionReader {
       for (const [writer, queue] of queues) {
         if (this.#source.bounded) writer.readerIs('reading');
         if (writer.signal.aborted) writer.run.interrupt();
-        else for (const path of writer.run.route.paths) await queue.push(await along(path));
+        else {
+          for (const path of writer.run.route.paths) {
+            const batch = await along(path);
+            await queue.push(replacements.get(writer)?.next(batch) ?? batch);
+          }
+        }
       }
       context.signal.throwIfAborted();
     }
     if (last?.continues) {
       const message = 'the source ended inside a transaction, or with rows that have no position';
       throw new RowlineError('fatal', 'UNFINISHED_READ', message);
+    }
+    for (const [writer, replacement] of replacements) {
+      if (writer.signal.aborted) writer.run.interrupt();
+      else await queues.get(writer)?.push(replacement.last());
     }
   }
 

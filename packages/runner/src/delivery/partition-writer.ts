@@ -16,6 +16,7 @@ import {
   type Group,
   type MemoryBudget,
   type RetryPolicy,
+  refuseEmptied,
   sleep,
   transact,
 } from '@rowline/core/internal';
@@ -84,6 +85,11 @@ export class PartitionWriter implements PartProgress {
     return this.#checkpointer;
   }
 
+  get #keepsPosition(): boolean {
+    const { source, sink } = this.run.route;
+    return source.node.resumable && !sink.node.replacesRows;
+  }
+
   readerIs(status: FlowStatus): void {
     if (status === 'retrying') this.run.retries++;
     if (status === this.#readStatus) return;
@@ -93,10 +99,10 @@ export class PartitionWriter implements PartProgress {
 
   async open(session: SinkSession): Promise<void> {
     this.#session = session;
-    const { resumable, bounded } = this.run.route.source.node;
+    const { bounded } = this.run.route.source.node;
     // A bounded source may never give a position, so it gets Rowline's tables only once it does.
     const find = () => findCheckpoints(session, this.run.key, this.#settings);
-    if (resumable && (!bounded || (await this.#retry.run(find)).found.length > 0)) {
+    if (this.#keepsPosition && (!bounded || (await this.#retry.run(find)).found.length > 0)) {
       await this.#openCheckpoint(session);
     } else {
       const request = { checkpoints: false, deadLetters: true, create: true };
@@ -194,8 +200,7 @@ export class PartitionWriter implements PartProgress {
     const { run } = this;
     const startedAt = performance.now();
     const mayHavePosition = group.rest || group.units.some((unit) => unit.at(-1)?.position);
-    if (!this.#checkpointer && run.route.source.node.resumable && mayHavePosition)
-      await this.#startCheckpoint();
+    if (!this.#checkpointer && this.#keepsPosition && mayHavePosition) await this.#startCheckpoint();
     const attempt = (): Promise<Attempt> => this.#try(group);
     const { counts, rejectStreak } = await (group.rest ? attempt() : this.#retry.run(attempt));
 
@@ -229,6 +234,7 @@ export class PartitionWriter implements PartProgress {
       attempt.rejectStreak = streakAfter(attempt.rejectStreak, batches, applied.rejects, rules);
       attempt.counts = totalOf([attempt.counts, countsOf(batches, applied)]);
       await this.#deadLetters.write(batches, applied.rejects, state);
+      if (sink.node.replacesRows && !batches.at(-1)?.continues) refuseEmptied(attempt.counts);
     };
     this.#deadLetters.begin();
     if (this.#checkpointer) await this.#checkpointer.commit(group, afterApply);

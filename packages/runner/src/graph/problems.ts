@@ -67,11 +67,18 @@ function pathProblems(nodes: readonly NodeOutline[], outputs: Edges): GraphProbl
   };
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const sources = nodes.filter(({ role }) => role === 'source');
-  return sources.flatMap((source) =>
+  const shared = nodes.flatMap(({ id, node }): GraphProblem[] => {
+    const feeders = sources.filter((source) => pathsFrom(source.id).has(id));
+    if (node?.role !== 'sink' || !node.replacesRows || feeders.length < 2) return [];
+    const message = `node ${quoted(id)} has several sources, and with OVERWRITE each would delete the rows of the others`;
+    return [{ node: id, field: 'id', message }];
+  });
+  const routes = sources.flatMap((source) =>
     [...pathsFrom(source.id)].flatMap(([sink, paths]) =>
       routeProblems(source, byId.get(sink) as NodeOutline, paths),
     ),
   );
+  return [...shared, ...routes];
 }
 
 function routeProblems(from: NodeOutline, to: NodeOutline, paths: number): GraphProblem[] {
@@ -86,6 +93,11 @@ function routeProblems(from: NodeOutline, to: NodeOutline, paths: number): Graph
     );
   } else if (paths > MOST_PATHS) {
     messages.push(`source ${sourceName} reaches ${sinkName} by more than ${MOST_PATHS} paths`);
+  }
+  if (sink?.replacesRows && from.streaming) {
+    messages.push(
+      `source ${sourceName} is a stream, which has no end at which OVERWRITE could replace the rows of ${sinkName}`,
+    );
   }
   const refused = source?.emits.filter((op) => sink && !sink.accepts.includes(op)) ?? [];
   if (refused.length > 0) {

@@ -36,6 +36,8 @@ export function refuseUnshardable(routes: readonly Route[]): void {
   for (const route of routes) {
     const { id, node } = route.source;
     if (node.partitionColumn === undefined) throw cannotShard(`${quoted(id)} has no partitionColumn`);
+    if (route.sink.node.replacesRows)
+      throw cannotShard('with OVERWRITE, each would delete the rows of the others');
     const risk = keyOrderRisk(route, route.sink.node.keyColumns);
     if (risk) throw cannotShard(risk);
   }
@@ -58,11 +60,19 @@ export async function planFor(
   }
   if (risk && shard) throw cannotShard(risk);
   if (risk) log.warn({}, `reading as one part: ${risk}`);
+  const replaces = routes.some(({ sink }) => sink.node.replacesRows);
+  if (replaces && source.node.partitionColumn !== undefined)
+    log.info({}, 'reading as one part, since OVERWRITE is one transaction');
   const plan = await retryPolicy(settings, context).run(() =>
-    source.node.plan(context, { shard, ordered: risk !== undefined }),
+    source.node.plan(context, { shard, ordered: replaces || risk !== undefined }),
   );
   const close = async (): Promise<void> =>
     plan.close?.().catch((error: unknown) => log.debug({}, `could not close: ${messageOf(error)}`));
+  if (replaces && plan.parts.length !== 1) {
+    await close();
+    const message = `OVERWRITE is one transaction, and ${quoted(source.id)} cannot be read as one part`;
+    throw new RowlineError('config', 'BAD_OPTIONS', message, { option: 'writeMode' });
+  }
   return {
     identity: withQueryHidden(plan.identity),
     parts: plan.parts,

@@ -12,6 +12,11 @@ export interface Transactions<C extends Connection = Connection> {
   begin(connection: C, table: Table): Promise<OpenTransaction>;
   /** Gives the `layout` of a further table that the transaction will write, as `begin` does for the first. */
   enlist?(connection: C, table: Table): Promise<string | undefined>;
+  /**
+   * Deletes all the rows of a table, after waiting for any other transaction that has done so, whose new rows it
+   * would miss. With `refersToItself`, no other table's rows refer to them.
+   */
+  clear?(connection: C, table: Table, refersToItself: boolean): Promise<void>;
   /** Must throw unless it committed. */
   commit(connection: C): Promise<void>;
   /** Harmless if the database has rolled back already. */

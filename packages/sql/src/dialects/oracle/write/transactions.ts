@@ -1,6 +1,8 @@
 import type { Transactions } from '../../../dialect';
+import { qualifiedName } from '../../../table';
 import type { OracleConnection } from '../connection/connect';
 import { oracleNumber } from '../errors';
+import { syntax } from '../syntax';
 
 const NO_SUCH_SAVEPOINT = 1086;
 
@@ -9,6 +11,10 @@ export const transactions: Transactions<OracleConnection> = {
   async begin(connection) {
     connection.inTransaction = true;
     return {};
+  },
+  async clear(connection, table) {
+    await connection.execute(`LOCK TABLE ${qualifiedName(syntax, table)} IN EXCLUSIVE MODE`);
+    await connection.execute(`DELETE FROM ${qualifiedName(syntax, table)}`);
   },
   async commit(connection) {
     await connection.client.commit();

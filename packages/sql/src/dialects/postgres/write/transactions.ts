@@ -16,6 +16,8 @@ const NOTICE_DEAD_CLIENT = 'SET LOCAL tcp_keepalives_idle = 30; SET LOCAL tcp_ke
 const DECOMPRESSION_LIMIT = "'timescaledb.max_tuples_decompressed_per_dml_transaction'";
 const LIFT_DECOMPRESSION_LIMIT = `CASE WHEN current_setting(${DECOMPRESSION_LIMIT}, true) IS NOT NULL
   THEN set_config(${DECOMPRESSION_LIMIT}, '0', true) END`;
+/** With a table's oid, it names an advisory lock. It spells "rowo". */
+const CLEARING_LOCK = 0x726f776f;
 const ID_IN_THE_FUTURE = '22023';
 
 /** Binary COPY carries no types, so the columns must not change between their check and the COPY. */
@@ -43,6 +45,14 @@ export const transactions: Transactions<PostgresConnection> = {
   async enlist(connection, table) {
     const { rows } = await connection.query(`${lockOf(table)} SELECT ${layoutNow(table)}`);
     return rows[0]?.[0] ?? '';
+  },
+
+  async clear(connection, table) {
+    // Each statement has a snapshot of its own, so the DELETE sees what the lock's last holder wrote.
+    await connection.query(
+      `SELECT pg_advisory_xact_lock(${CLEARING_LOCK}, ${(table as PostgresTable).oid}::oid::int);
+       DELETE FROM ${qualifiedName(syntax, table)}`,
+    );
   },
 
   async commit(connection) {

@@ -1,6 +1,8 @@
 import type { Transactions } from '../../../dialect';
+import { qualifiedName } from '../../../table';
 import type { SqlServerConnection } from '../connection/connection';
 import { layoutQuery, type SqlServerTable } from '../schema/catalogue';
+import { syntax } from '../syntax';
 
 export const transactions: Transactions<SqlServerConnection> = {
   async begin(connection, table) {
@@ -11,6 +13,10 @@ export const transactions: Transactions<SqlServerConnection> = {
   async enlist(connection, table) {
     const { rows } = await connection.query(layoutQuery(table as SqlServerTable));
     return rows[0]?.[0] ?? undefined;
+  },
+
+  async clear(connection, table) {
+    await connection.query(`DELETE FROM ${qualifiedName(syntax, table)} WITH (TABLOCKX)`);
   },
 
   // Fails with error 3902 if the server has rolled back already.
