@@ -1,13 +1,11 @@
 import type { NodeDefinition } from '@rowline/core';
-import { parseOptions } from '@rowline/core/internal';
 import { openDatabase } from '@rowline/sql';
-import { type JdbcSinkOptions, jdbcSinkOptions } from './options';
+import { type JdbcSinkOptions, jdbcSinkOptions, programSettings } from './options';
 import { type TableSink, tableSink } from './table-sink';
 
 /** A sink for a table of any supported database. It connects at its first write. */
 export function jdbcSink(given: JdbcSinkOptions): TableSink {
-  const { onReject, logger, baseDir, ...options } = { ...given };
-  return tableSink({ ...parseOptions('jdbcsink', jdbcSinkOptions, options), onReject, logger, baseDir });
+  return tableSink(programSettings('jdbcsink', jdbcSinkOptions, given));
 }
 
 export const jdbcSinkNode: NodeDefinition<typeof jdbcSinkOptions> = {

@@ -1,6 +1,6 @@
-import type { Logger } from '@rowline/core';
-import { isTimeZone } from '@rowline/core/internal';
-import { columnList, connectionOptions } from '@rowline/sql';
+import { type Logger, RowlineError } from '@rowline/core';
+import { isTimeZone, parseOptions } from '@rowline/core/internal';
+import { columnList, connectionOptions, schemeOf } from '@rowline/sql';
 import { z } from 'zod';
 
 /** The options that `jdbcsink` and the sinks built on it share. */
@@ -112,4 +112,35 @@ export interface SinkHooks {
   readonly baseDir?: string;
 }
 
-export type JdbcSinkOptions = z.input<typeof jdbcSinkOptions> & SinkHooks;
+/** A connected `Client` or `PoolClient` of `pg`, or one connection of `mysql2` or `mysql2/promise`. */
+export interface CallersConnection {
+  query(...parameters: never[]): unknown;
+}
+
+/** The options of a node, in which a program may give its own connection in place of a URL. */
+export type ProgramOptions<Options> = SinkHooks &
+  (
+    | (Options & { readonly connection?: undefined })
+    | (Omit<Options, 'jdbcUrl' | 'credentials' | 'driverClassName'> & {
+        /** The sink writes on it, inside your transaction if one is open, and never closes it. */
+        readonly connection: CallersConnection;
+      })
+  );
+
+export type JdbcSinkOptions = ProgramOptions<z.input<typeof jdbcSinkOptions>>;
+
+/** Checks what a program has given a sink of this kind. */
+export function programSettings<Schema extends z.ZodObject>(
+  command: string,
+  schema: Schema,
+  given: ProgramOptions<object>,
+): z.output<Schema> & SinkHooks & { readonly connection?: object } {
+  const { onReject, logger, baseDir, connection, ...options } = { ...given };
+  const { jdbcUrl, credentials } = options as Record<string, unknown>;
+  if (connection !== undefined && (jdbcUrl ?? credentials) !== undefined) {
+    const message = `${command}: connection takes the place of jdbcUrl and credentials`;
+    throw new RowlineError('config', 'BAD_OPTIONS', message, { option: 'connection' });
+  }
+  const named = connection === undefined ? options : { ...options, jdbcUrl: schemeOf(connection) };
+  return { ...parseOptions(command, schema, named), onReject, logger, baseDir, connection };
+}

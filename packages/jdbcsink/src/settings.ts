@@ -28,6 +28,7 @@ export interface TableExtension {
 export type SinkSettings = Omit<z.output<z.ZodObject<typeof tableSinkOptions>>, 'tableName'> &
   Partial<z.output<typeof jdbcSinkOptions>> &
   SinkHooks & {
+    readonly connection?: object;
     readonly extension?: TableExtension;
     /** With `keepIdentity`: the caller moves the sequences, once all the rows are in. */
     readonly leavesSequences?: boolean;

@@ -2,21 +2,25 @@ import { RowlineError, type Sink, warningsOnly } from '@rowline/core';
 import { checkSink } from './check';
 import { DirectWriter } from './library/direct-writer';
 import { reportRejects, type WriteCounts } from './library/outcome';
-import { writeInput } from './library/pipeline-stage';
+import type { PipelineInput } from './library/pipeline-input';
+import { PipelineStage } from './library/pipeline-stage';
 import { WriteCalls } from './library/write-calls';
 import { matchesKeys } from './options';
 import { SqlSinkSession } from './session/sink-session';
 import type { SinkSettings } from './settings';
 
 /** A sink for tables: a target for a runner, the last stage of a `stream.pipeline`, and a writer of records. */
-export interface TableSink extends Sink {
-  (input: AsyncIterable<unknown>): Promise<WriteCounts>;
+export interface TableSink extends Sink, AsyncDisposable {
+  (
+    input: AsyncIterable<unknown> | Iterable<unknown>,
+    options?: { signal?: AbortSignal },
+  ): Promise<WriteCounts>;
   /**
    * Resolves once the records are committed. A call is all or nothing, unless `batchSize` or `REJECT_ROW` says
-   * otherwise. Concurrent calls share transactions, but never failures.
+   * otherwise. With `OVERWRITE`, each call replaces the table's rows. Concurrent calls share transactions, but never failures.
    */
   write(records: readonly object[]): Promise<WriteCounts>;
-  /** Waits for the writes in progress, and closes the connection. */
+  /** Waits for the writes in progress, and closes the sink's own connection. `await using` calls it. */
   close(): Promise<void>;
 }
 
@@ -39,13 +43,14 @@ export function tableSink(settings: SinkSettings): TableSink {
     onRepeat: ON_REPEAT[writeMode],
     replacesRows: writeMode === 'OVERWRITE',
     keyColumns: matchesKeys(writeMode) ? settings.upsertKeyColumns : undefined,
+    singleSession: settings.connection !== undefined,
     atLeastOnce: settings.delivery === 'AT_LEAST_ONCE',
     insertOnly: () => tableSink({ ...settings, writeMode: 'INSERT' }),
     open: (context) => SqlSinkSession.open(settings, context),
     check: (context, input) => checkSink(settings, context, input),
   };
   const context = { log: logger, signal: new AbortController().signal };
-  const writer = new DirectWriter(sink, context);
+  const writer = new DirectWriter(sink, context, settings.connection);
   const calls = new WriteCalls(writer, settings);
   let isClosed = false;
 
@@ -55,10 +60,17 @@ export function tableSink(settings: SinkSettings): TableSink {
   const shown = ({ skipped, ...counts }: Required<WriteCounts>): WriteCounts =>
     writeMode === 'INSERT_IGNORE' || skipped > 0 ? { ...counts, skipped } : counts;
 
-  const pipelineStage = async (input: AsyncIterable<unknown>): Promise<WriteCounts> => {
+  const pipelineStage = async (
+    input: PipelineInput,
+    options?: { signal?: AbortSignal },
+  ): Promise<WriteCounts> => {
     refuseIfClosed();
-    const own = new DirectWriter(sink, context);
-    return shown(await writeInput(input, own, settings).finally(() => own.close()));
+    return shown(await new PipelineStage(sink, settings, logger).run(input, options?.signal));
+  };
+  const close = async (): Promise<void> => {
+    isClosed = true;
+    await calls.idle();
+    await writer.close();
   };
 
   // A function, because `stream.pipeline` takes one as its last stage, and a Writable's `write` is no promise.
@@ -72,10 +84,7 @@ export function tableSink(settings: SinkSettings): TableSink {
       await reportRejects(outcome, settings);
       return shown({ written: outcome.written, rejected: outcome.rejects.length, skipped: outcome.skipped });
     },
-    async close(): Promise<void> {
-      isClosed = true;
-      await calls.idle();
-      await writer.close();
-    },
+    close,
+    [Symbol.asyncDispose]: close,
   });
 }

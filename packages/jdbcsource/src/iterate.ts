@@ -1,5 +1,5 @@
 import { type DataRecord, type NodeContext, type RowSet, type Source, toRecords } from '@rowline/core';
-import { readRowSets } from '@rowline/core/internal';
+import { currentDownstream, readRowSets } from '@rowline/core/internal';
 
 /** Reads a source without a runner. A streaming read carries on after an outage; a batch read cannot. */
 export async function* rowSetsOf(source: Source, context: NodeContext): AsyncGenerator<RowSet> {
@@ -13,13 +13,16 @@ export async function* rowSetsOf(source: Source, context: NodeContext): AsyncGen
 
 /** Written by hand, because an async generator costs several promises for each record. */
 export function recordsOf(sets: AsyncGenerator<RowSet>): AsyncIterableIterator<DataRecord> {
+  const downstream = currentDownstream();
+  let data: RowSet;
   let records: readonly DataRecord[] = [];
   let index = 0;
   let refilling: Promise<boolean> | undefined;
   const refill = async (): Promise<boolean> => {
     try {
       const next = await sets.next();
-      records = next.done ? [] : toRecords(next.value);
+      data = next.value;
+      records = next.done ? [] : toRecords(data);
       index = 0;
       return !next.done;
     } finally {
@@ -29,8 +32,12 @@ export function recordsOf(sets: AsyncGenerator<RowSet>): AsyncIterableIterator<D
   const iterator: AsyncIterableIterator<DataRecord> = {
     [Symbol.asyncIterator]: () => iterator,
     next() {
-      if (index < records.length)
-        return Promise.resolve({ done: false, value: records[index++] as DataRecord });
+      const value = records[index];
+      if (value) {
+        downstream?.handedOut(value, data, index);
+        index++;
+        return Promise.resolve({ done: false, value });
+      }
       refilling ??= refill();
       return refilling.then((hasMore) => (hasMore ? iterator.next() : { done: true, value: undefined }));
     },

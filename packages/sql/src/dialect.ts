@@ -2,6 +2,7 @@ import type { Catalogue } from './roles/catalogue';
 import type { SchemaRoles } from './roles/ddl';
 import type { Connection, Credentials, Endpoint } from './roles/endpoint';
 import type { Fence, FenceRequest, Polling } from './roles/fence';
+import type { Loan } from './roles/loan';
 import type { Reader } from './roles/reader';
 import type { Syntax } from './roles/syntax';
 import type { Transactions } from './roles/transactions';
@@ -12,6 +13,7 @@ export type * from './roles/ddl';
 export type * from './roles/endpoint';
 export type * from './roles/expressions';
 export type * from './roles/fence';
+export type * from './roles/loan';
 export type * from './roles/reader';
 export type * from './roles/schema';
 export type * from './roles/syntax';
@@ -27,6 +29,8 @@ export interface Dialect<C extends Connection = Connection> {
   readonly name: string;
   /** Reads the URL, without I/O. A bad one is an error of kind `config` that does not repeat the URL. */
   endpoint(url: string, credentials: Credentials | undefined): Endpoint<C>;
+  /** Takes a connection of the driver that the caller has opened. */
+  borrow?(client: object): Promise<Loan<C>>;
   readonly syntax: Syntax;
   readonly catalogue: Catalogue<C>;
   readonly reader: Reader<C>;

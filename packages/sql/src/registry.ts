@@ -41,6 +41,18 @@ const BUILT_IN: readonly BuiltIn[] = [
   },
 ];
 
+/** The start of a URL that picks the dialect for a connection of `pg` or `mysql2`. */
+export function schemeOf(connection: object): string {
+  const has = (name: string): boolean => name in Object(connection);
+  if (has('escapeIdentifier') && has('connection')) return 'postgres://';
+  if (has('beginTransaction') && has('execute')) return 'mysql://';
+  const message =
+    has('totalCount') || has('getConnection')
+      ? 'connection is a pool; take one connection from it, with connect() or getConnection()'
+      : 'connection must be a client of pg or a connection of mysql2';
+  throw new RowlineError('config', 'BAD_OPTIONS', message, { option: 'connection' });
+}
+
 export interface DialectChoice {
   readonly jdbcUrl: string;
   /** A known Java driver class, or a module that exports `dialect`. */

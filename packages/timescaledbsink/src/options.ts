@@ -1,4 +1,4 @@
-import { type SinkHooks, tableSinkOptions } from '@rowline/jdbcsink';
+import { type ProgramOptions, tableSinkOptions } from '@rowline/jdbcsink';
 import { isPostgresUrl } from '@rowline/sql';
 import { z } from 'zod';
 
@@ -49,4 +49,4 @@ export const timescaleDbSinkOptions = z
   });
 
 export type TimescaleSettings = z.output<typeof timescaleDbSinkOptions>;
-export type TimescaleDbSinkOptions = z.input<typeof timescaleDbSinkOptions> & SinkHooks;
+export type TimescaleDbSinkOptions = ProgramOptions<z.input<typeof timescaleDbSinkOptions>>;

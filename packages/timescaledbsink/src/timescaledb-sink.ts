@@ -1,6 +1,5 @@
 import type { NodeDefinition } from '@rowline/core';
-import { parseOptions } from '@rowline/core/internal';
-import { type TableSink, tableSink } from '@rowline/jdbcsink';
+import { programSettings, type TableSink, tableSink } from '@rowline/jdbcsink';
 import { openDatabase } from '@rowline/sql';
 import { checkHypertable, prepareHypertable } from './hypertable';
 import { type TimescaleDbSinkOptions, timescaleDbSinkOptions } from './options';
@@ -19,12 +18,9 @@ import { countConverter, timeConverter } from './time-column';
  * ```
  */
 export function timescaleDbSink(given: TimescaleDbSinkOptions): TableSink {
-  const { onReject, logger, baseDir: _, ...options } = { ...given };
-  const settings = parseOptions('timescaledbsink', timescaleDbSinkOptions, options);
+  const settings = programSettings('timescaledbsink', timescaleDbSinkOptions, given);
   return tableSink({
     ...settings,
-    onReject,
-    logger,
     extension: {
       requiredColumn: settings.timeColumn,
       converter: (from, to, standard) =>

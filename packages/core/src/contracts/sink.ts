@@ -61,6 +61,8 @@ export interface SinkSession {
    * `NO_STATE_TABLES`, and the SQL for an administrator, if a table is missing and cannot be created.
    */
   state?(request: StateRequest): Promise<StateStore>;
+  /** Nothing is waiting to be written, and `close` may never come. It must not keep the process alive. */
+  rest?(): void;
   /** Called once after the last commit of a job that succeeded, to end the output. */
   finish?(): Promise<void>;
   close(): Promise<void>;

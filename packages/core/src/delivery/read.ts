@@ -2,6 +2,7 @@ import { type Batch, rowChanges } from '../contracts/batch';
 import type { NodeContext } from '../contracts/context';
 import { DEFAULT_BATCH_ROWS, type RowSet } from '../contracts/rows';
 import type { ReadRequest, Source, SourcePart } from '../contracts/source';
+import { currentDownstream } from './downstream';
 import { type RetryOptions, RetryPolicy } from './retry-policy';
 
 /**
@@ -40,9 +41,13 @@ export async function* readResuming(
 /** The rows of a source in order, for a program that iterates it without a runner. */
 export async function* readRowSets(
   source: Source,
-  context: NodeContext,
+  given: NodeContext,
   limits?: RetryOptions,
 ): AsyncGenerator<RowSet, void> {
+  const downstream = currentDownstream();
+  const context = downstream
+    ? { ...given, signal: AbortSignal.any([given.signal, downstream.signal]) }
+    : given;
   const retry = new RetryPolicy(context, limits);
   const plan = await source.plan(context, { ordered: true });
   try {

@@ -7,7 +7,14 @@ import {
   isRowlineError,
   RowlineError,
 } from '@rowline/core';
-import { BatchQueue, commitBisecting, DEFAULT_BATCH_ROWS, rowCount, type Unit } from '@rowline/core/internal';
+import {
+  BatchQueue,
+  commitBisecting,
+  DEFAULT_BATCH_ROWS,
+  refuseEmptied,
+  rowCount,
+  type Unit,
+} from '@rowline/core/internal';
 import type { SinkSettings } from '../settings';
 import type { DirectWriter } from './direct-writer';
 import type { Outcome } from './outcome';
@@ -45,7 +52,8 @@ export class WriteCalls {
   constructor(writer: DirectWriter, settings: SinkSettings) {
     this.#writer = writer;
     this.#settings = settings;
-    this.#queue = new BatchQueue({ batchSize: settings.batchSize, flushMs: 0 });
+    // A size of 0 gives each replacement a transaction of its own.
+    this.#queue = new BatchQueue({ batchSize: this.#replaces ? 0 : settings.batchSize, flushMs: 0 });
   }
 
   /** Resolves once all the records are committed. */
@@ -56,7 +64,7 @@ export class WriteCalls {
       const batches = this.#batchesOf(call);
       if (batches.length === 0) return resolve(outcome);
       const { batchSize, onRowError } = this.#settings;
-      const isAllOrNothing = batchSize === undefined && onRowError === 'STOP';
+      const isAllOrNothing = this.#replaces || (batchSize === undefined && onRowError === 'STOP');
       for (const unit of isAllOrNothing ? [batches] : batches.map((batch) => [batch])) {
         call.pending.add(this.#queue.add(unit));
       }
@@ -70,9 +78,17 @@ export class WriteCalls {
     while (this.#draining) await this.#draining;
   }
 
+  get #replaces(): boolean {
+    return this.#settings.writeMode === 'OVERWRITE';
+  }
+
   #batchesOf(call: Call): Batch[] {
     const size = this.#settings.batchSize ?? DEFAULT_BATCH_ROWS;
     const batches: Batch[] = [];
+    if (this.#replaces) {
+      batches.push({ changes: [{ op: 'deleteWhere', where: [] }] });
+      this.#origins.set(batches[0] as Batch, { call, firstRecord: 0 });
+    }
     for (let firstRecord = 0; firstRecord < call.records.length; firstRecord += size) {
       const rows = fromRecords(call.records.slice(firstRecord, firstRecord + size));
       const batch = insertBatch({ ...rows, locate: (row) => `row ${firstRecord + row + 1}` });
@@ -133,6 +149,7 @@ export class WriteCalls {
     const afterApply = (batches: Unit, applied: Applied): void => {
       const isShared = this.#callOf(batches) !== this.#callOf(batches.slice(-1));
       if (isShared && applied.skipped > 0 && applied.written > 0) throw UNCLEAR_SKIPS;
+      if (this.#replaces) refuseEmptied({ written: applied.written, rejected: applied.rejects.length });
       results.set(batches, applied);
     };
     await this.#writer.commit(() => {

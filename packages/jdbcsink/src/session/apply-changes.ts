@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Batch } from '@rowline/core';
 import { clearTable } from '../table/clear';
 import { deleteWhere } from '../table/delete';
@@ -7,6 +8,9 @@ import { hasRows, type PlacedChange } from '../table/placed-change';
 import type { RejectList } from '../table/reject-list';
 import type { TargetConnection } from './target-connection';
 import type { Transaction } from './transaction';
+
+/** Once this many rows are ready they are sent, and as many more are encoded meanwhile. */
+const OVERLAP_ROWS = 10_000;
 
 export async function placeChanges(
   connection: TargetConnection,
@@ -32,14 +36,14 @@ export async function applyChanges(
   rejects: RejectList,
   isolates: boolean,
 ): Promise<void> {
-  let waiting: { readonly encoder: TableEncoder; readonly statements: Statement[] } | undefined;
+  let waiting: { readonly encoder: TableEncoder; readonly statements: Statement[]; rows: number } | undefined;
   const flush = async (): Promise<void> => {
     if (!waiting) return;
     const { encoder, statements } = waiting;
     waiting = undefined;
     await transaction.run(() => encoder.send(statements));
   };
-  for (const placed of changes) {
+  for (const [at, placed] of changes.entries()) {
     const { change, table } = placed;
     const { definition, settings } = table;
     if (change.op === 'deleteWhere' && definition) {
@@ -61,11 +65,31 @@ export async function applyChanges(
       await writeIsolating(transaction, encoder, rows, (refusal) => rejects.add(placed, refusal));
     else {
       if (waiting?.encoder !== encoder) await flush();
+      // A statement's rows may refer to each other, so such a table's are not split.
+      else if (waiting.rows >= OVERLAP_ROWS && !encoder.hasEncoded(rows) && !definition?.hasSideEffects) {
+        await Promise.all([flush(), encodeAhead(changes.slice(at))]);
+      }
       const { statements, refusals } = encoder.encode(rows);
       for (const refusal of refusals) rejects.add(placed, refusal);
-      waiting ??= { encoder, statements: [] };
+      waiting ??= { encoder, statements: [], rows: 0 };
+      waiting.rows += rows.length;
       for (const statement of statements) waiting.statements.push(statement);
     }
   }
   await flush();
+}
+
+/** Encodes in the gaps of the statement in progress. Never throws, as the same error comes again in its turn. */
+async function encodeAhead(changes: readonly PlacedChange[]): Promise<void> {
+  let rows = 0;
+  for (const { table, change } of changes.filter(hasRows)) {
+    if (rows >= OVERLAP_ROWS) return;
+    rows += change.rows.length;
+    await nextTurn();
+    try {
+      table.encoder(change.op)?.encode(change.rows);
+    } catch {
+      return;
+    }
+  }
 }

@@ -12,7 +12,7 @@ import {
   type TargetFacts,
   type TransactionOptions,
 } from '@rowline/core';
-import { openDatabase, type Pool, qualifiedName, type Session } from '@rowline/sql';
+import { borrowDatabase, openDatabase, type Pool, qualifiedName, type Session } from '@rowline/sql';
 import { type SinkSettings, tableSettings } from '../settings';
 import type { StateTables } from '../state/state-tables';
 import { rowKeys } from '../table/keys';
@@ -40,6 +40,8 @@ export class SqlSinkSession implements SinkSession, TransactionHost {
   /** The tables whose sequences are behind the ids that were written, by their names. */
   readonly #identityLags = new Map<string, TableRef>();
   #identityMovedAt = 0;
+  #identityTimer: NodeJS.Timeout | undefined;
+  #giveBack: (() => Promise<void>) | undefined;
 
   private constructor(pool: Pool, settings: SinkSettings, context: NodeContext) {
     this.#pool = pool;
@@ -49,8 +51,12 @@ export class SqlSinkSession implements SinkSession, TransactionHost {
   }
 
   static async open(settings: SinkSettings, context: NodeContext): Promise<SqlSinkSession> {
-    const database = await openDatabase(settings);
-    const session = new SqlSinkSession(database.pool(context, 'write'), settings, context);
+    const loan = settings.connection && (await borrowDatabase(settings.connection));
+    const database = loan?.database ?? (await openDatabase(settings));
+    // The caller's connection is shared with no other node, and no stop may cut a statement on it short.
+    const own = loan ? { log: context.log, signal: new AbortController().signal } : context;
+    const session = new SqlSinkSession(database.pool(own, 'write'), settings, own);
+    session.#giveBack = loan?.giveBack;
     try {
       await session.#use((connection) => session.#checkOwnTable(connection));
       return session;
@@ -114,9 +120,21 @@ export class SqlSinkSession implements SinkSession, TransactionHost {
     this.#identityMovedAt = Date.now();
   }
 
+  rest(): void {
+    this.#pool.rest();
+    if (this.#identityLags.size === 0) return;
+    this.#identityTimer ??= setTimeout(async () => {
+      await this.#finishOrWarn();
+      this.#identityTimer = undefined;
+      this.#pool.rest();
+    }, IDENTITY_EVERY_MS);
+  }
+
   async close(): Promise<void> {
+    clearTimeout(this.#identityTimer);
     if (this.#latest?.session.isOpen && !this.#context.signal.aborted) await this.#finishOrWarn();
     await this.#pool.leave();
+    await this.#giveBack?.();
   }
 
   async settleLostCommit(cause: unknown, transactionId: string | undefined, rows: number): Promise<void> {

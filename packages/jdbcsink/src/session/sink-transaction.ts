@@ -126,12 +126,14 @@ export class SqlSinkTransaction implements SinkTransaction {
       for (const [table, theirs] of changesByTable(changes)) await table.fit(theirs);
       if (this.#isolates) await own.load();
       await this.#openEncoders(changes, isLarge);
-      if (refusedEarly(changes) > 0 && (await tablesHaveChanged())) return write();
       try {
         this.#transaction = new Transaction(this.#lease.session);
         await this.#enlistTables(changes);
         await this.#runFirstSteps();
-        return await this.#write(changes, own, this.#isolates);
+        const applied = await this.#write(changes, own, this.#isolates);
+        if (applied.rejects.length === 0 || !(await tablesHaveChanged())) return applied;
+        await this.#transaction.rollback();
+        return await write();
       } catch (error) {
         await this.#transaction.rollback();
         if (!isRowlineError(error, 'row') && !isRowlineError(error, 'fatal')) throw error;

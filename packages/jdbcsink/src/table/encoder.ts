@@ -52,6 +52,10 @@ export class TableEncoder {
     return mapping;
   }
 
+  hasEncoded(data: RowSet): boolean {
+    return this.#encoded.has(data);
+  }
+
   encode(data: RowSet): EncodedBatch {
     const encoded = this.#encoded.get(data) ?? this.#encodeAnew(data);
     this.#encoded.set(data, encoded);

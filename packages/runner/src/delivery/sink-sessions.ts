@@ -94,6 +94,7 @@ function takingTurns(session: SinkSession): SinkSession {
   return {
     keyColumns: session.keyColumns,
     prepare: session.prepare?.bind(session),
+    rowKeys: session.rowKeys?.bind(session),
     state: session.state?.bind(session),
     finish: session.finish?.bind(session),
     close: () => session.close(),

@@ -18,8 +18,7 @@ import {
   toRecords,
   type Value,
 } from '@rowline/core';
-import { destinationOf } from '@rowline/core/internal';
-import { type Output, retype } from './retype';
+import { destinationOf, type RetypedOutput, retype } from '@rowline/core/internal';
 
 /** Queued rows of separate values cost the heap several times their size. */
 const HEAP_FACTOR = 3;
@@ -59,7 +58,7 @@ export function transform(map: TransformFunction): Transform {
     const context = { op, table };
     const rows = data.rows();
     const records = toRecords(rowSet(data.columns, rows, data.bytes));
-    const outputs: Output[] = [];
+    const outputs: RetypedOutput[] = [];
     for (const [origin, record] of records.entries()) {
       try {
         let result = map(copyOf(record) as DataRecord, context);

@@ -31,6 +31,8 @@ export interface Connection {
   query(sql: string, parameters?: readonly Parameter[]): Promise<QueryResult>;
   /** Bytes sent and received so far. While it grows, the peer is alive. */
   traffic?(): number;
+  /** Sets whether the open link keeps Node running. It does at first. */
+  holdProcess?(holds: boolean): void;
   /** Tells apart the servers that one URL may lead to. A probe that has another does not judge this connection. */
   readonly serverId?: string;
   /** Opens another connection to this one's host, where the URL lists several. Must time out by itself. */

@@ -3,6 +3,7 @@ import { Semaphore } from '@rowline/core/internal';
 import type { Session } from './session';
 
 const IDLE_TIMEOUT_MS = 30_000;
+const REST_MS = 1000;
 const ALONE: PoolOptions = { maxSize: 1, minIdle: 1 };
 
 type Connect = (context: NodeContext) => Promise<Session>;
@@ -26,6 +27,7 @@ export class Pool {
   readonly #permits: Semaphore;
   /** Oldest first, each with the timer that closes it. */
   readonly #idle = new Map<Session, NodeJS.Timeout>();
+  readonly #resting = new WeakSet<Session>();
   #users = 0;
 
   private constructor(connect: Connect, options: PoolOptions) {
@@ -74,6 +76,19 @@ export class Pool {
     }
   }
 
+  /** Lets the process end while nothing uses the pool. A connection that would hold it is soon closed. */
+  rest(): void {
+    for (const [session, timer] of this.#idle) {
+      this.#resting.add(session);
+      if (session.holdProcess(false)) continue;
+      clearTimeout(timer);
+      this.#idle.set(
+        session,
+        setTimeout(() => void this.#takeIdle(session)?.close(), REST_MS),
+      );
+    }
+  }
+
   /** Called once by each user, with no lease held. The last one closes the connections. */
   async leave(): Promise<void> {
     if (--this.#users === 0) await this.#closeIdle();
@@ -113,6 +128,7 @@ export class Pool {
     if (!session) return undefined;
     clearTimeout(this.#idle.get(session));
     this.#idle.delete(session);
+    if (this.#resting.delete(session)) session.holdProcess(true);
     return session;
   }
 

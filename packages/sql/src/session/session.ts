@@ -42,6 +42,12 @@ export class Session {
     this.#context.signal.addEventListener('abort', this.destroy);
   }
 
+  /** Sets whether it keeps Node running. Gives `false` if its driver leaves no choice. */
+  holdProcess(holds: boolean): boolean {
+    this.#connection.holdProcess?.(holds);
+    return this.#connection.holdProcess !== undefined;
+  }
+
   /** Calls into the dialect. Only with `blameRows` can the error be of kind `row`. */
   async run<Result>(call: (connection: Connection) => Promise<Result>, blameRows = false): Promise<Result> {
     const { log, signal } = this.#context;

@@ -14,6 +14,7 @@ import { writer } from './write/write';
 export const dialect: Dialect<MysqlConnection> = {
   name: 'MySQL/MariaDB',
   endpoint,
+  borrow: async (client) => (await import('./connection/borrow')).borrow(client),
   syntax,
   catalogue,
   reader,

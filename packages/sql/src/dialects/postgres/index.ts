@@ -13,6 +13,7 @@ import { PostgresWriter } from './write/write';
 export const dialect: Dialect<PostgresConnection> = {
   name: 'PostgreSQL',
   endpoint,
+  borrow: async (client) => (await import('./connection/borrow')).borrow(client),
   syntax,
   catalogue,
   reader,

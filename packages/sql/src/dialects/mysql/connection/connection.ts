@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { Readable } from 'node:stream';
-import type { Connection as Driver, ResultSetHeader } from 'mysql2';
+import type { Connection as Driver, QueryOptions, ResultSetHeader } from 'mysql2';
 import type { Connection, Parameter, QueryResult } from '../../../dialect';
 import { CANCEL_TIMEOUT_MS } from '../../../driver';
 import { connectionLost } from '../errors';
@@ -33,6 +33,7 @@ const NO_TIME_LIMIT =
 /** 10.5 hides triggers from a role without the TRIGGER right, and its bulk command runs them wrongly. */
 const FIRST_MARIADB_FOR_BULK = 101_100;
 
+export type Answer = (error: Error | null, result: unknown) => void;
 type TextRows = (string | null)[][];
 
 export class MysqlConnection implements Connection {
@@ -55,8 +56,17 @@ export class MysqlConnection implements Connection {
     this.driver = driver;
     this.takesBulk = takesBulk;
     this.peerAddress = this.#socket.remoteAddress;
-    driver.on('error', (error) => this.#fail(error));
-    this.#socket.on('close', () => this.#fail(connectionLost()));
+    driver.on('error', this.#onError);
+    this.#socket.on('close', this.#onClose);
+  }
+
+  readonly #onError = (error: Error): void => this.#fail(error);
+  readonly #onClose = (): void => this.#fail(connectionLost());
+
+  /** For a driver that goes back to its owner. */
+  stopListening(): void {
+    this.driver.off('error', this.#onError);
+    this.#socket.off('close', this.#onClose);
   }
 
   get #socket(): Socket {
@@ -89,7 +99,7 @@ export class MysqlConnection implements Connection {
     const values = parameters.map((value) =>
       value === null ? null : { toSqlString: () => textLiteral(value) },
     );
-    const result = await this.#send((answer) => this.driver.query({ sql, values }, answer));
+    const result = await this.#send((answer) => this.submit({ sql, values }, answer));
     return Array.isArray(result)
       ? { rows: result, affected: 0 }
       : { rows: [], affected: Number(result.affectedRows) };
@@ -99,8 +109,12 @@ export class MysqlConnection implements Connection {
   async run(sql: string, file?: readonly Buffer[]): Promise<ResultSetHeader> {
     const infileStreamFactory = file && (() => Readable.from(this.#packets(file)));
     return (await this.#send((answer) =>
-      this.driver.query({ sql, infileStreamFactory }, answer),
+      this.submit({ sql, infileStreamFactory }, answer),
     )) as ResultSetHeader;
+  }
+
+  protected submit(query: QueryOptions, answer: Answer): void {
+    this.driver.query(query, answer);
   }
 
   /** Runs a statement that has a parameter for each column, once for each row in `rows`. */
@@ -147,6 +161,11 @@ export class MysqlConnection implements Connection {
         error.fatal ? this.#fail(error) : reject(error),
       );
     }).finally(() => this.#waiting.delete(waiter));
+  }
+
+  holdProcess(holds: boolean): void {
+    if (holds) this.#socket.ref();
+    else this.#socket.unref();
   }
 
   traffic(): number {
@@ -209,9 +228,7 @@ export class MysqlConnection implements Connection {
     this.#socket.destroy();
   }
 
-  async #send(
-    start: (answer: (error: Error | null, result: unknown) => void) => void,
-  ): Promise<TextRows | ResultSetHeader> {
+  async #send(start: (answer: Answer) => void): Promise<TextRows | ResultSetHeader> {
     try {
       const result = await this.watch<TextRows | ResultSetHeader>((resolve, reject) => {
         start((error, answer) => (error ? reject(error) : resolve(answer as TextRows | ResultSetHeader)));

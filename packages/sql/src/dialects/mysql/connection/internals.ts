@@ -50,7 +50,9 @@ interface Internals {
   readonly stream: Socket;
   readonly _command?: Handshake;
   addCommand(command: Command): void;
-  readonly constructor: { createQuery(sql: string, answer: Answer): Command };
+  readonly constructor: {
+    createQuery(sql: string | object, answer: Answer, none?: undefined, config?: object): Command;
+  };
 }
 
 const internalsOf = (driver: Driver): Internals => driver as unknown as Internals;
@@ -143,4 +145,17 @@ export async function checkPackets(statement: Statement): Promise<void> {
     });
   });
   if (rows.length !== 1 || !rows[0]?.equals(SAMPLE_ROW)) throw driverChanged('mysql2', 'Packet');
+}
+
+const LOCAL_FILES = 128;
+
+/** The login told the server that this connection may send files. */
+export function sendsFiles(driver: Driver): boolean {
+  return (((driver.config as { clientFlags?: number }).clientFlags ?? 0) & LOCAL_FILES) !== 0;
+}
+
+/** Queues a query as it is, past the `queryFormat` and `namedPlaceholders` of a connection that is not ours. */
+export function sendQuery(driver: Driver, query: object, answer: Answer): void {
+  const internals = internalsOf(driver);
+  internals.addCommand(internals.constructor.createQuery(query, answer, undefined, driver.config));
 }

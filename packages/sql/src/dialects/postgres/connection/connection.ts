@@ -57,6 +57,11 @@ export class PostgresConnection implements Connection {
     return this.#wire.stream.writable;
   }
 
+  /** For a client that goes back to its owner. */
+  stopListening(): void {
+    this.#client.off('error', ignore);
+  }
+
   /** Also checks the private parts of the driver that exist only after a login. */
   async logIn(requireBinding: boolean): Promise<void> {
     await (requireBinding ? this.#logInBound() : this.#client.connect());
@@ -184,6 +189,11 @@ export class PostgresConnection implements Connection {
 
   resume(): void {
     this.#wire.stream.resume();
+  }
+
+  holdProcess(holds: boolean): void {
+    if (holds) this.#wire.stream.ref?.();
+    else this.#wire.stream.unref?.();
   }
 
   traffic(): number {

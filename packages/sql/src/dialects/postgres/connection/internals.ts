@@ -44,6 +44,12 @@ export function setStartupOptions(client: Client, options: string | undefined): 
   Object.assign(connectionParameters, { options, replication: undefined });
 }
 
+/** `connect` has been called, if not yet answered. */
+export function isConnected(client: Client): boolean {
+  const { _connected, _connecting } = client as unknown as { _connected?: boolean; _connecting?: boolean };
+  return _connected !== false || _connecting !== false;
+}
+
 export function backendKey(client: Client): BackendKey {
   const { processID, secretKey } = client as unknown as Partial<BackendKey>;
   if (processID === undefined || secretKey === undefined) throw driverChanged('pg', 'processID');
@@ -86,8 +92,16 @@ export function exchange(client: Client, handlers: ExchangeHandlers): Promise<nu
       handleCommandComplete: ({ text }: { text: string }) => {
         if (text.startsWith('COPY ')) copied = Number(text.slice(5));
       },
-      handleError: reject,
-      handleReadyForQuery: () => resolve(copied),
+      // With `query_timeout`, pg puts the end of its timer here.
+      callback: ignore,
+      handleError: (error: unknown) => {
+        query.callback();
+        reject(error);
+      },
+      handleReadyForQuery: () => {
+        query.callback();
+        resolve(copied);
+      },
       ...handlers,
     };
     client.query(query as unknown as Submittable);

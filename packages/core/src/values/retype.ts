@@ -1,16 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import {
-  type Column,
-  type ColumnType,
-  cellText,
-  type DataRecord,
-  fromRecords,
-  JsonText,
-  LosslessNumber,
-  type Row,
-  type Value,
-} from '@rowline/core';
-import { isExactNumber, isNonFiniteText } from '@rowline/core/internal';
+import { LosslessNumber } from 'lossless-json';
+import type { Column, ColumnType } from '../column';
+import { type DataRecord, JsonText, type Row, type Value } from '../value';
+import { cellText } from './json';
+import { isExactNumber, isNonFiniteText } from './number';
+import { fromRecords } from './records';
 
 /** A batch both as its cells and as the records that the function was shown. */
 export interface Input {
