@@ -6,12 +6,15 @@ import { z } from 'zod';
 /** The options that `jdbcsink` and the sinks built on it share. */
 export const tableSinkOptions = {
   ...connectionOptions,
-  tableName: z.string().min(1).describe('The target table. Dots, quotes and spaces are part of the name.'),
+  tableName: z
+    .string()
+    .min(1)
+    .describe('The table to write to. Dots, quotes and spaces are part of its name.'),
   schemaName: z
     .string()
     .min(1)
     .optional()
-    .describe("The table's schema. The connection's default unless given."),
+    .describe("The table's schema. Without it, the connection's default schema is used."),
   writeMode: z
     .enum(['INSERT', 'UPSERT', 'INSERT_IGNORE', 'OVERWRITE'])
     .default('INSERT')
@@ -20,38 +23,40 @@ export const tableSinkOptions = {
     ),
   upsertKeyColumns: columnList
     .optional()
-    .describe("The columns of one of the table's unique keys, as a list or separated by commas."),
+    .describe(
+      "The columns by which a record finds its row, as a list or separated by commas. They must be one of the table's unique keys.",
+    ),
   batchSize: z
     .int()
     .positive()
     .optional()
     .describe(
-      'The most rows in a transaction. Unset, batches hold 1,000 rows, and several commit together when there is a backlog.',
+      'The most rows in one transaction. Without it, a batch holds 1,000 rows, and batches that are waiting commit together, which is faster.',
     ),
   onRowError: z
     .enum(['STOP', 'REJECT_ROW'])
     .default('STOP')
     .describe(
-      'For a row that the table cannot take. `STOP` rolls its batch back and fails. `REJECT_ROW` makes it a dead letter and writes the rest.',
+      'What to do with a row that the table cannot take. `STOP` rolls its batch back and ends the job. `REJECT_ROW` makes it a dead letter and writes the rest.',
     ),
   delivery: z
     .enum(['EXACTLY_ONCE', 'AT_LEAST_ONCE'])
     .default('EXACTLY_ONCE')
     .describe(
-      '`AT_LEAST_ONCE` lets a streaming INSERT run without a checkpoint table in the target, and repeat rows after a crash.',
+      'A streaming `INSERT` job needs a checkpoint table in the target. `AT_LEAST_ONCE` lets it run without one, and rows may then be repeated after a crash.',
     ),
   timeZone: z
     .string()
     .refine(isTimeZone, 'must name an IANA time zone, such as Europe/Paris')
     .optional()
     .describe(
-      'The zone of the zone-less side, between a time with a zone and one without. UTC unless given.',
+      'The time zone to use when a timestamp gains or loses its zone on the way to its column. Without it, UTC is used.',
     ),
   zeroDates: z
     .enum(['REJECT', 'NULL'])
     .default('REJECT')
     .describe(
-      'For a MySQL zero date that the column cannot hold. `REJECT` makes it a bad row; `NULL` writes NULL.',
+      'What to do with a MySQL zero date that the column cannot hold. `REJECT` makes it a bad row, and `NULL` writes NULL.',
     ),
 };
 
@@ -69,23 +74,23 @@ export const jdbcSinkOptions = z
         `${tableSinkOptions.tableName.description} Without it, each change goes to the table that its source names.`,
       ),
     upsertKeyColumns: tableSinkOptions.upsertKeyColumns.describe(
-      `${tableSinkOptions.upsertKeyColumns.description} UPSERT takes the primary key unless given.`,
+      `${tableSinkOptions.upsertKeyColumns.description} Without them, UPSERT uses the primary key.`,
     ),
     createTable: z
       .boolean()
       .default(false)
       .describe(
-        "Create a missing table from the source's column types, with the upsert key as its primary key.",
+        "Creates the table if it is missing, from the source's column types. `upsertKeyColumns` become its primary key.",
       ),
-    addColumns: z.boolean().default(false).describe('Add a nullable column for each field that has none.'),
+    addColumns: z.boolean().default(false).describe('Adds a nullable column for each field that has none.'),
     ignoreUnknownFields: z
       .boolean()
       .default(false)
-      .describe('Leave out fields that have no column, instead of treating their records as bad rows.'),
+      .describe('Leaves out fields that have no column, instead of treating their records as bad rows.'),
     keepIdentity: z
       .boolean()
       .default(false)
-      .describe("Write the records' own values into identity columns, and move the sequences past them."),
+      .describe("Writes the records' own ids into identity columns, and moves the sequences past them."),
   })
   .refine(
     ({ tableName, createTable, writeMode, upsertKeyColumns }) =>
