@@ -1,6 +1,7 @@
 import { PassThrough, Readable } from 'node:stream';
 import { stdinSource, stdoutSink } from '@rowline/stdio';
 import { describeSink, describeSource } from '@rowline/testkit';
+import { replayed } from './change-log';
 
 describeSource({
   name: 'stdin',
@@ -14,7 +15,6 @@ describeSink({
   create() {
     const chunks = [];
     const stream = new PassThrough().on('data', (chunk) => chunks.push(chunk));
-    const lines = () => Buffer.concat(chunks).toString().split('\n').slice(0, -1);
-    return { sink: () => stdoutSink({}, stream), read: () => lines().map((line) => JSON.parse(line)) };
+    return { sink: () => stdoutSink({}, stream), read: () => replayed(`${Buffer.concat(chunks)}`) };
   },
 });

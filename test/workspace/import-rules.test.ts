@@ -14,6 +14,8 @@ it.each([
   ['runner/src/a.ts', '../../sql/src/index', false],
   ['timescaledbsink/src/a.ts', '@rowline/jdbcsink', true],
   ['timescaledbsink/src/a.ts', '@rowline/runner', false],
+  ['files/src/a.ts', '@rowline/formats', true],
+  ['formats/src/a.ts', '@rowline/files', false],
   ['jdbcsink/src/a.ts', 'pg', false],
   ['cli/src/a.ts', '@rowline/testkit/servers', false],
   ['sql/src/session.ts', './dialects/postgres/index', false],

@@ -86,6 +86,42 @@ export const EXAMPLES: Record<keyof typeof COMMANDS, Example> = {
     commandName: stdout
 `,
   },
+  filesource: {
+    modules: { 'in/monday.csv': 'sku,price\nA7,1.75\n' },
+    purpose: 'Load the files of a folder that this job has not loaded yet.',
+    dag: `${CREDENTIALS}  jobId: daily-prices
+dag:
+  - id: lists
+    commandName: filesource
+    config:
+      path: in/*.csv
+    outputs: [history]
+  - id: history
+    commandName: jdbcsink
+    config:
+      jdbcUrl: jdbc:postgresql://localhost:5432/shop
+      credentialId: shop
+      tableName: price_history
+      createTable: true
+`,
+  },
+  filesink: {
+    purpose: 'Export a query as Parquet.',
+    dag: `${CREDENTIALS}dag:
+  - id: orders
+    commandName: jdbcsource
+    config:
+      jdbcUrl: jdbc:postgresql://localhost:5432/shop
+      credentialId: shop
+      query: SELECT * FROM orders
+    outputs: [export]
+  - id: export
+    commandName: filesink
+    config:
+      path: out/orders.parquet
+      overwrite: true
+`,
+  },
   stdin: {
     stdin: 'sku\nA7\n',
     prints: '{"sku":"A7"}',

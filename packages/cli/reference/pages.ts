@@ -91,7 +91,7 @@ What a variable holds is never read as YAML. Inside \`{ }\` or \`[ ]\`, put a va
 User names and passwords stay as typed: \`012345\`, \`1e3\`, \`no\` and \`null\` are all text. YAML's punctuation still
 applies, so put single quotes around one that starts with a symbol, or holds \`: \` or \` #\`.
 
-Relative paths to modules (\`driverClassName\`, a transform's \`module\`) start at the DAG file's folder. \`dlqConfig.path\`
+Relative paths to files (\`path\`) and modules (\`driverClassName\`, a transform's \`module\`) start at the DAG file's folder. \`dlqConfig.path\`
 and the state folder start at the working folder.
 
 ## Limits
@@ -119,7 +119,7 @@ language server, start the file with:
 
 function exampleText({ purpose, dag, modules, stdin, prints }: Example): string {
   const files = Object.entries(modules ?? {}).map(
-    ([name, code]) => `\`${name}\`:\n\n\`\`\`js\n${code}\`\`\``,
+    ([name, code]) => `\`${name}\`:\n\n\`\`\`${name.endsWith('.csv') ? 'csv' : 'js'}\n${code}\`\`\``,
   );
   // For the test that runs every example in the docs.
   const given = JSON.stringify({ files: modules, stdin, prints });

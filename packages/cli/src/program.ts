@@ -3,6 +3,7 @@ import { version } from '../package.json';
 import { check } from './commands/check';
 import { copyDag } from './commands/copy';
 import { withCopyFlags } from './commands/copy-flags';
+import { namingFlags } from './commands/copy-messages';
 import { type Invocation, runDag } from './commands/job';
 import { replayDag } from './commands/replay';
 import { state } from './commands/state';
@@ -34,7 +35,7 @@ Exit codes:
 
 export function createProgram(): Command {
   const program = new Command('rowline')
-    .description('Moves rows between SQL databases, TimescaleDB and standard streams.')
+    .description('Moves rows between SQL databases, TimescaleDB, files and standard streams.')
     .version(version)
     .addHelpText('after', OVERVIEW)
     .configureOutput({ outputError: (message, write) => write(hideUrlPasswords(message)) })
@@ -58,7 +59,9 @@ export function createProgram(): Command {
 
   const copy = program.command('copy').description('copy rows without a DAG file');
   withLogFlags(withRunFlags(withCopyFlags(copy))).action((flags) =>
-    perform(flags, async (invocation) => runDag(await copyDag(flags), flags, invocation)),
+    perform(flags, async ({ output, signal }) =>
+      runDag(await copyDag(flags), flags, { output: namingFlags(output, flags), signal }),
+    ),
   );
 
   const sync = program.command('sync').description('copy a whole database: tables, rows, keys and sequences');

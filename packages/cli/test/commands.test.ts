@@ -116,8 +116,8 @@ describe.skipIf(!hasServer('postgres') || !hasServer('mariadb'))('from PostgreSQ
 
   test.for([
     [
-      ['--from', 'postgres://localhost/a', '--to', '-', '--table', 't'],
-      ['--from URL needs --query', '--table goes with --to URL'],
+      ['--from', 'postgres://localhost/a', '--to', '-', '--upsert', 'id'],
+      ['--from URL needs --query or --table', '--upsert goes with --to URL'],
     ],
     [
       ['--from', '-', '--to', '-', '--sink-option', 'colums=a'],

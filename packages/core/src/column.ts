@@ -154,6 +154,8 @@ export interface SpelledType {
   /** The file may come from where a point groups thousands, so `1.234` is as ambiguous as `1,234`. */
   readonly pointMayGroup?: boolean;
   readonly dateOrder?: 'DMY' | 'MDY';
+  /** The file has no header, so `column1` stands for the first column of the target, and so on. */
+  readonly isPositional?: boolean;
 }
 
 export interface Column {

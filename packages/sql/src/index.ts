@@ -3,7 +3,7 @@ export * from './driver';
 export * from './options';
 export * from './query/split-query';
 export * from './query/tokenize';
-export { type DialectChoice, isPostgresUrl, schemeOf } from './registry';
+export { type DialectChoice, isPostgresUrl, loadDialect, schemeOf } from './registry';
 export { type PushedResult, RowSetQueue } from './row-set-queue';
 export * from './session/borrow';
 export * from './session/database';

@@ -1,11 +1,9 @@
 import type { Writable } from 'node:stream';
 import type { NodeDefinition, Sink } from '@rowline/core';
-import { parseOptions } from '@rowline/core/internal';
-import { CsvEncoder } from './csv/encoder';
-import { jsonArrayEncoder, jsonLinesEncoder } from './json/encoder';
-import { type StdoutOptions, type StdoutSettings, stdoutOptions } from './options';
-import type { Encoder } from './output/encoder';
-import { StreamWriter } from './output/writer';
+import { parseOptions, standardOutput } from '@rowline/core/internal';
+import { acceptedOperations, EncodingSession, loadFormat } from '@rowline/formats';
+import { type StdoutOptions, stdoutOptions } from './options';
+import { StreamDestination } from './stream-destination';
 
 /** Writes rows to standard output, or to `stream`, which is left open. */
 export function stdoutSink(options: StdoutOptions = {}, stream?: Writable): Sink {
@@ -13,17 +11,16 @@ export function stdoutSink(options: StdoutOptions = {}, stream?: Writable): Sink
   return {
     role: 'sink',
     target: 'stdout',
-    accepts: ['insert'],
+    accepts: acceptedOperations(settings.changeColumns),
     onRepeat: 'duplicates',
     atLeastOnce: true,
     singleSession: true,
-    open: async ({ signal }) => new StreamWriter(stream ?? process.stdout, encoderFor(settings), signal),
+    async open({ signal }) {
+      const encoder = (await loadFormat(settings.encodingType)).encoder(settings);
+      const destination = new StreamDestination(stream ?? standardOutput(), encoder, signal);
+      return new EncodingSession(destination, settings.changeColumns);
+    },
   };
-}
-
-function encoderFor(settings: StdoutSettings): Encoder {
-  if (settings.encodingType === 'CSV') return new CsvEncoder(settings);
-  return settings.encodingType === 'JSON_ARRAY' ? jsonArrayEncoder() : jsonLinesEncoder();
 }
 
 export const stdoutNode: NodeDefinition<typeof stdoutOptions> = {

@@ -83,7 +83,7 @@ describe('cells', () => {
       ['3', '4'],
     ]);
     expect(rejects.map(({ place }) => place)).toEqual(['line 2', 'line 3', 'line 4']);
-    expect((await csv(',a\n1,2')).rejects[0].error).toContain('no name');
+    expect((await csv('a,,b\n1,2,3')).rejects[0].error).toContain('no name');
   });
 
   it('gives the columns of a file with no rows, and nothing for an empty one', async () => {

@@ -65,7 +65,11 @@ describe('CSV', () => {
     await fc.assert(
       fc.asyncProperty(table, fc.constantFrom(',', ';', '\t'), sizes, async (rows, delimiter, sizes) => {
         const types = Object.fromEntries(rows[0].map((_, index) => [`-c${index}`, 'text']));
-        const back = await read(await write([batch(types, rows)], { ...CSV, delimiter }), CSV, { sizes });
+        const back = await read(
+          await write([batch(types, rows)], { ...CSV, delimiter }),
+          { ...CSV, quote: '"' },
+          { sizes },
+        );
         expect(back.rows).toEqual(rows);
         expect(Object.keys(back.records[0])).toEqual(Object.keys(types));
       }),

@@ -1,11 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
-export type End = 'jdbcsource' | 'jdbcsink' | 'stdin' | 'stdout';
+export type End = 'jdbcsource' | 'jdbcsink' | 'filesource' | 'filesink' | 'stdin' | 'stdout';
 export type Setting = readonly [option: string, text: string];
 
 export interface CopyFlags {
   readonly from: string;
   readonly to: string;
+  readonly query?: string;
+  readonly table?: string;
+  readonly schema?: string;
   readonly sourceOption?: readonly Setting[];
   readonly sinkOption?: readonly Setting[];
   readonly [flag: string]: unknown;
@@ -18,6 +21,19 @@ export interface Shorthand {
   readonly ends: readonly End[];
 }
 
+/** Anything with a scheme, but for a file's URL and a Windows drive. */
+const DATABASE_URL = /^\s*(?!file:\/\/)(?:jdbc:|[a-z][\w+.-]+:\/\/)/i;
+const READERS: readonly End[] = ['filesource', 'stdin'];
+const WRITERS: readonly End[] = ['filesink', 'stdout'];
+
+export function endsOf({ from, to }: CopyFlags): [source: End, sink: End] {
+  const end = (text: string, stream: End, database: End, file: End): End => {
+    if (text === '-') return stream;
+    return DATABASE_URL.test(text) ? database : file;
+  };
+  return [end(from, 'stdin', 'jdbcsource', 'filesource'), end(to, 'stdout', 'jdbcsink', 'filesink')];
+}
+
 function group(heading: string, ends: readonly End[], flags: Record<string, [string, string]>): Shorthand[] {
   return Object.entries(flags).map(([option, [usage, help]]) => ({
     flag: new Option(usage, help).helpGroup(heading),
@@ -28,7 +44,7 @@ function group(heading: string, ends: readonly End[], flags: Record<string, [str
 
 export const SHORTHANDS: readonly Shorthand[] = [
   ...group('From a database:', ['jdbcsource'], {
-    query: ['--query <sql>', 'the rows to read; required'],
+    query: ['--query <sql>', 'the rows to read; without it, all those of --table'],
     watermarkColumn: ['--watermark-column <name>', 'keep following the query by this column'],
     partitionColumn: ['--partition-column <name>', 'the column to split the read on'],
     partitions: ['--partitions <count>', 'the parts to copy side by side'],
@@ -42,19 +58,37 @@ export const SHORTHANDS: readonly Shorthand[] = [
     onRowError: ['--on-row-error <action>', 'STOP (the default) or REJECT_ROW'],
     timeZone: ['--time-zone <zone>', 'of timestamps without one (default: UTC)'],
   }),
-  ...group('From standard input:', ['stdin'], {
-    encodingType: ['--from-format <type>', 'JSON_OBJECT_LINE (the default), JSON_OBJECT, JSON_ARRAY or CSV'],
+  ...group('From files or standard input:', READERS, {
+    encodingType: [
+      '--from-format <type>',
+      "csv, tsv, json, jsonl or parquet (default: by the file's name, or jsonl)",
+    ],
     encoding: ['--encoding <name>', 'such as windows-1252 (default: utf-8)'],
     decimalSeparator: ['--decimal-separator <mark>', 'CSV: . or , to settle 1,234'],
     dateOrder: ['--date-order <order>', 'CSV: DMY or MDY to settle 03/04/2026'],
     skipLines: ['--skip-lines <count>', 'CSV: the lines above the header'],
+    quote: ['--quote <mark>', "CSV: around quoted cells, or '' if nothing is quoted"],
+    escape: ['--escape <mark>', 'CSV: makes the next character plain text'],
   }),
-  ...group('From standard input:', ['stdin', 'stdout'], {
-    delimiter: ['--delimiter <mark>', 'CSV: between cells; of the output, if the input is a database'],
+  ...group('From files or standard input:', ['filesource'], {
+    onChangedFile: ['--on-changed-file <action>', 'STOP (the default), SKIP or RELOAD'],
   }),
-  ...group('To standard output:', ['stdout'], {
+  ...group('CSV, of the input or, if that is a database, of the output:', [...READERS, ...WRITERS], {
+    delimiter: ['--delimiter <mark>', 'between cells'],
+    header: ['--header <true|false>', 'whether the first line names the columns'],
+    nullText: ['--null-text <text>', 'the cell that stands for NULL'],
+  }),
+  ...group('To a file or standard output:', WRITERS, {
     encodingType: ['--to-format <type>', 'as for --from-format'],
-    columns: ['--columns <names>', 'CSV: the header'],
+  }),
+  ...group('To a file or standard output:', [...WRITERS, ...READERS], {
+    columns: [
+      '--columns <names>',
+      "the columns to write or, if the output is a database, the names of the input's cells",
+    ],
+  }),
+  ...group('To a file or standard output:', ['filesink'], {
+    overwrite: ['--overwrite', 'replace a file that exists'],
   }),
 ];
 
@@ -64,15 +98,21 @@ A URL in ROWLINE_FROM or ROWLINE_TO keeps its password out of the process list.
 Examples:
   rowline copy --from postgres://localhost/shop --query 'TABLE orders' \\
     --to mysql://localhost/reports --table orders --create-table
-  rowline copy --from - --from-format CSV --to postgres://localhost/shop \\
-    --table prices --upsert sku < prices.csv`;
+  rowline copy --from 'in/*.csv.gz' --to postgres://localhost/shop --table prices --upsert sku
+  rowline copy --from postgres://localhost/shop --table orders --to orders.parquet`;
 
 export function withCopyFlags(command: Command): Command {
-  const end = (usage: string, stream: string, variable: string): Option =>
-    new Option(usage, `a database, or - for standard ${stream}`).env(variable).makeOptionMandatory();
+  const end = (usage: string, others: string, variable: string): Option =>
+    new Option(usage, `a database, ${others}`).env(variable).makeOptionMandatory();
   command
-    .addOption(end('--from <url>', 'input', 'ROWLINE_FROM'))
-    .addOption(end('--to <url>', 'output', 'ROWLINE_TO'))
+    .addOption(
+      end(
+        '--from <url|path>',
+        'a file, a folder, a pattern in quotes, or - for standard input',
+        'ROWLINE_FROM',
+      ),
+    )
+    .addOption(end('--to <url|path>', 'a file, or - for standard output', 'ROWLINE_TO'))
     .option('--source-option <name=value>', 'any other option of the source node', addSetting)
     .option('--sink-option <name=value>', 'any other option of the sink node', addSetting);
   for (const { flag } of SHORTHANDS) command.addOption(flag);

@@ -1,15 +1,18 @@
+import { fileURLToPath } from 'node:url';
+import { isRowlineError } from '@rowline/core';
 import { COMMANDS } from '../dag/commands';
 import { type Entry, Scalar } from '../dag/entry';
 import type { Dag, LoadedNode } from '../dag/load';
 import { createNode } from '../dag/node';
 import { DagError, Findings } from '../dag/problems';
-import { type CopyFlags, type End, type Setting, SHORTHANDS } from './copy-flags';
+import { type CopyFlags, type End, endsOf, type Setting, SHORTHANDS } from './copy-flags';
+import { asTyped } from './copy-messages';
 
-const STANDARD_STREAM = '-';
-const REQUIRED = new Set(['query', 'tableName']);
 const CHOSEN_BY: Record<End, string> = {
   jdbcsource: '--from URL',
   jdbcsink: '--to URL',
+  filesource: '--from FILE',
+  filesink: '--to FILE',
   stdin: '--from -',
   stdout: '--to -',
 };
@@ -17,48 +20,71 @@ const CHOSEN_BY: Record<End, string> = {
 /** The DAG of two nodes that the flags describe. */
 export async function copyDag(flags: CopyFlags): Promise<Dag> {
   const findings = new Findings();
-  const { from, to, sourceOption = [], sinkOption = [] } = flags;
-  const source = from === STANDARD_STREAM ? 'stdin' : 'jdbcsource';
-  const sink = to === STANDARD_STREAM ? 'stdout' : 'jdbcsink';
+  const [source, sink] = endsOf(flags);
+  const settings = await settingsOf(flags, findings);
+  if (findings.errors > 0) throw new DagError(undefined, findings);
+
+  const load = async (id: 'source' | 'sink', command: End, outputs: string[]): Promise<LoadedNode[]> => {
+    const extra = flags[`${id}Option`] ?? [];
+    const config = configOf([...settings[command], ...extra]);
+    const own = new Findings();
+    const surroundings = { baseDir: process.cwd(), credentials: new Map(), findings: own };
+    const node = await createNode(await COMMANDS[command](), config, id, surroundings);
+    for (const { message } of own.all) findings.error(undefined, asTyped(message, command, flags, extra));
+    return node ? [{ id, outputs, command, config, node }] : [];
+  };
+  const nodes = [...(await load('source', source, ['sink'])), ...(await load('sink', sink, []))];
+  if (findings.errors > 0) throw new DagError(undefined, findings);
+  return { nodes, context: {} };
+}
+
+/** The options of each kind of node, as far as the flags give them. */
+async function settingsOf(flags: CopyFlags, findings: Findings): Promise<Record<End, Setting[]>> {
+  const { from, to, table, query } = flags;
+  const [source, sink] = endsOf(flags);
   const settings: Record<End, Setting[]> = {
     jdbcsource: [['jdbcUrl', from]],
     jdbcsink: [
       ['jdbcUrl', to],
       ['writeMode', flags.upsert === undefined ? 'INSERT' : 'UPSERT'],
     ],
+    filesource: source === 'filesource' ? [['path', pathOf(from)]] : [],
+    filesink: sink === 'filesink' ? [['path', pathOf(to)]] : [],
     stdin: [],
     stdout: [],
   };
+  const readsTable = source === 'jdbcsource' && query === undefined;
+  if (readsTable && table === undefined) findings.error(undefined, '--from URL needs --query or --table');
+  else if (readsTable) settings.jdbcsource.push(['query', await wholeTable(flags, findings)]);
+  if (sink === 'jdbcsink' && table === undefined) findings.error(undefined, '--to URL needs --table');
   for (const { flag, option, ends } of SHORTHANDS) {
     const value = flags[flag.attributeName()];
+    if (value === undefined) continue;
     const end = ends.find((each) => each === source || each === sink);
-    if (value === undefined) {
-      if (end && REQUIRED.has(option)) findings.error(undefined, `${CHOSEN_BY[end]} needs ${flag.long}`);
-    } else if (end) {
-      settings[end].push([option, String(value)]);
-    } else {
+    const namesSource = readsTable && (option === 'tableName' || option === 'schemaName');
+    if (end) settings[end].push([option, String(value)]);
+    else if (!namesSource) {
       findings.error(undefined, `${flag.long} goes with ${ends.map((each) => CHOSEN_BY[each]).join(' or ')}`);
     }
   }
-  if (findings.errors > 0) throw new DagError(undefined, findings);
+  return settings;
+}
 
-  const load = async (
-    id: string,
-    command: End,
-    extra: readonly Setting[],
-    outputs: string[],
-  ): Promise<LoadedNode[]> => {
-    const config = configOf([...settings[command], ...extra]);
-    const surroundings = { baseDir: process.cwd(), credentials: new Map(), findings };
-    const node = await createNode(await COMMANDS[command](), config, id, surroundings);
-    return node ? [{ id, outputs, command, config, node }] : [];
-  };
-  const nodes = [
-    ...(await load('source', source, sourceOption, ['sink'])),
-    ...(await load('sink', sink, sinkOption, [])),
-  ];
-  if (findings.errors > 0) throw new DagError(undefined, findings);
-  return { nodes, context: {} };
+function pathOf(text: string): string {
+  return text.startsWith('file://') ? fileURLToPath(text) : text;
+}
+
+async function wholeTable({ from, table = '', schema }: CopyFlags, findings: Findings): Promise<string> {
+  const { loadDialect, qualifiedName } = await import('@rowline/sql');
+  try {
+    const { syntax } = await loadDialect({ jdbcUrl: from });
+    const spelled = (name: string): string => syntax.newName?.(name) ?? name;
+    return `SELECT * FROM ${qualifiedName(syntax, { schema: schema && spelled(schema), name: spelled(table) })}`;
+  } catch (error) {
+    if (!isRowlineError(error, 'config')) throw error;
+    findings.error(undefined, error.message.replace('jdbcUrl', '--from'));
+    return '';
+  }
 }
 
 function configOf(settings: readonly Setting[]): Entry {

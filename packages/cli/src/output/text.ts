@@ -1,4 +1,5 @@
 import { RowlineError } from '@rowline/core';
+import { standardOutput } from '@rowline/core/internal';
 
 const URL_USER_PASSWORD = /(:\/\/[^\s:/]*:)\S*@/g;
 const ORACLE_USER_PASSWORD = /(:thin:[^\s/@]+\/)\S*@/gi;
@@ -51,7 +52,7 @@ export function aligned(rows: readonly (readonly string[])[]): string[] {
 export async function printLines(lines: readonly string[]): Promise<void> {
   const text = lines.map((line) => `${printable(line)}\n`).join('');
   const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) =>
-    process.stdout.write(text, done),
+    standardOutput().write(text, done),
   );
   if (error && error.code !== 'EPIPE') {
     throw new RowlineError('fatal', 'WRITE_FAILED', `cannot write the output: ${error.message}`);

@@ -29,6 +29,8 @@ export interface Sink {
   readonly singleSession?: boolean;
   /** The same sink, but refusing a row whose key exists. A replay sends it what might be out of date. */
   insertOnly?(): Sink;
+  /** What it commits lasts only once `finish` has run, so no position is saved for it, and a stream is refused. */
+  readonly publishesAtEnd?: boolean;
   /** Connects and checks the target. */
   open(context: NodeContext): Promise<SinkSession>;
   /** Connects, changes nothing, and reports all that would go wrong with rows of these columns. */

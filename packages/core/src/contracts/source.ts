@@ -18,6 +18,11 @@ export interface Source {
   readonly namesTables?: boolean;
   /** A read can start again. Not so for standard input. */
   readonly repeatable: boolean;
+  /**
+   * Names what a bounded source loads, such as a path. A job with no name of its own then keeps its checkpoint
+   * under this one, and only until it has succeeded.
+   */
+  readonly loadName?: string;
   /** The column that parts and shards are split on. Without one, a source cannot be sharded. */
   readonly partitionColumn?: string;
   plan(context: NodeContext, request?: PlanRequest): Promise<SourcePlan>;
@@ -68,6 +73,8 @@ export interface ReadRequest {
   /** The most rows in one batch. */
   readonly batchRows: number;
   readonly position?: Position;
+  /** The positions that the caller has use for. `inner`: all, unless the whole read is one batch. All by default. */
+  readonly positions?: 'all' | 'inner' | 'none';
   /** A streaming read ends once it has caught up. */
   readonly once?: boolean;
   /**

@@ -39,6 +39,11 @@ function decimalMarkOf(digits: string): '.' | ',' {
   return digits.indexOf(last) === digits.lastIndexOf(last) ? last : other;
 }
 
+/** How R, database clients and scripts write a missing value. In a column of text, these are words. */
+export function isMissingMark(text: string): boolean {
+  return text === 'NA' || text === 'NULL' || text === 'null';
+}
+
 const TRUE_WORDS = new Set(['true', 't', 'yes', 'y', 'on', '1']);
 const FALSE_WORDS = new Set(['false', 'f', 'no', 'n', 'off', '0']);
 

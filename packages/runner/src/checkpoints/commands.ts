@@ -11,8 +11,9 @@ import type { CheckpointReport, Graph, StateOptions } from '../api';
 import { withSession } from '../delivery/sink-sessions';
 import { allRoutes, type Route } from '../graph/routes';
 import { planFor, refuseUnshardable } from '../job/plan';
-import { jobName, type Settings, settingsOf } from '../settings';
+import { type Settings, settingsOf } from '../settings';
 import { checkpointChange, stateOf } from './format';
+import { checkpointKey } from './loads';
 import { withPagesInline } from './pages';
 import { type FoundCheckpoint, findCheckpoints, openStateStorage } from './storage';
 import { type RouteKey, save } from './store';
@@ -152,7 +153,7 @@ async function visitRoutes(
   const settings = settingsOf(options);
   const reports: CheckpointReport[] = [];
   for (const route of chosenRoutes(graph, options)) {
-    const key = { job: jobName(settings, route.sink.node), source: route.source.id, sink: route.sink.id };
+    const key = checkpointKey(route, settings);
     const results = await withSession(route.sink, settings, async (session) => {
       const { target, found } = await findCheckpoints(session, key, settings);
       return task({ route, key, settings, session, target, found });

@@ -10,8 +10,7 @@ import {
   type SinkTransaction,
   type StoredCheckpoint,
 } from '@rowline/core';
-import { fingerprint } from '@rowline/core/internal';
-import { makeFolder, OWNER_ONLY, syncFolder, unlessMissing } from '../files';
+import { fingerprint, makeFolder, OWNER_ONLY, syncFolder, unlessMissing } from '@rowline/core/internal';
 import { checkpointMoved, parsedOrUndefined, stateOf } from './format';
 import { type PageRef, refsOf } from './pages';
 import type { CheckpointedTransaction, CheckpointStore, RouteKey } from './store';

@@ -2,8 +2,14 @@ import { createReadStream } from 'node:fs';
 import { open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { BATCH_BYTES, messageOf, RowlineError } from '@rowline/core';
-import { DEFAULT_BATCH_ROWS } from '@rowline/core/internal';
-import { makeFolder, OWNER_ONLY, syncFolder, unlessMissing } from '../files';
+import {
+  DEFAULT_BATCH_ROWS,
+  isRunning,
+  makeFolder,
+  OWNER_ONLY,
+  syncFolder,
+  unlessMissing,
+} from '@rowline/core/internal';
 
 /** Resolves once the lines are on disk. Other jobs may append to the same file. */
 export async function appendLines(path: string, lines: readonly string[]): Promise<void> {
@@ -116,9 +122,5 @@ async function* pagesOf(path: string, skip: number): AsyncGenerator<string[]> {
 function isInUse(pid: number, path: string): boolean {
   // In a container, every run has the same process id.
   if (pid === process.pid) return siftingHere.has(path);
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
+  return isRunning(pid);
 }

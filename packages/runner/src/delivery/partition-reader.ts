@@ -187,6 +187,7 @@ export class PartitionReader {
     return {
       batchRows: sizes.every((size) => size !== undefined) ? Math.max(...sizes) : DEFAULT_BATCH_ROWS,
       position: this.#first.checkpointer?.position,
+      positions: this.#first.positions,
       once,
       repeats: repeatsFor(this.#first.run.route.sink.node),
       onStatus: (status) => {

@@ -5,6 +5,7 @@ import {
   type Logger,
   messageOf,
   type Position,
+  type ReadRequest,
   type SinkSession,
   type SourcePart,
   type SourcePlan,
@@ -23,6 +24,7 @@ import {
 import type { Counts, FlowStatus } from '../api';
 import { Checkpointer } from '../checkpoints/checkpointer';
 import { checkpointMoved } from '../checkpoints/format';
+import { checkpointKey, forgetIfEmptied, isUnnamedLoad, keepsPositions } from '../checkpoints/loads';
 import { refuseRenamed } from '../checkpoints/renamed';
 import { findCheckpoints, openStateStorage } from '../checkpoints/storage';
 import { DeadLetterWriter } from '../dead-letters/writer';
@@ -85,9 +87,11 @@ export class PartitionWriter implements PartProgress {
     return this.#checkpointer;
   }
 
-  get #keepsPosition(): boolean {
-    const { source, sink } = this.run.route;
-    return source.node.resumable && !sink.node.replacesRows;
+  /** Which of the source's positions it saves, once it is open. */
+  get positions(): NonNullable<ReadRequest['positions']> {
+    const { route, allRoutes } = this.run;
+    if (!this.#session || !keepsPositions(route, this.#session, this.#settings)) return 'none';
+    return isUnnamedLoad(route, this.#settings) && allRoutes.length === 1 ? 'inner' : 'all';
   }
 
   readerIs(status: FlowStatus): void {
@@ -99,10 +103,15 @@ export class PartitionWriter implements PartProgress {
 
   async open(session: SinkSession): Promise<void> {
     this.#session = session;
-    const { bounded } = this.run.route.source.node;
+    const { route } = this.run;
+    const key = checkpointKey(route, this.#settings);
+    const isKept = this.positions !== 'none';
+    if (isKept && isUnnamedLoad(route, this.#settings)) {
+      await this.#retry.run(() => forgetIfEmptied(session, key, this.#settings));
+    }
     // A bounded source may never give a position, so it gets Rowline's tables only once it does.
-    const find = () => findCheckpoints(session, this.run.key, this.#settings);
-    if (this.#keepsPosition && (!bounded || (await this.#retry.run(find)).found.length > 0)) {
+    const find = () => findCheckpoints(session, key, this.#settings);
+    if (isKept && (!route.source.node.bounded || (await this.#retry.run(find)).found.length > 0)) {
       await this.#openCheckpoint(session);
     } else {
       const request = { checkpoints: false, deadLetters: true, create: true };
@@ -168,7 +177,7 @@ export class PartitionWriter implements PartProgress {
     const { identity, refillsTarget } = this.#plan;
     const sink = run.route.sink.node;
     const storage = await this.#retry.run(() => openStateStorage(sink, session, this.#settings, this.log));
-    const key = { ...run.key, part: this.#part.id };
+    const key = { ...checkpointKey(run.route, this.#settings), part: this.#part.id };
     const subject = { identity, target: sink.target };
     const checkpointer = new Checkpointer(key, subject, storage, this.#retry, refillsTarget);
     await checkpointer.load();
@@ -200,7 +209,7 @@ export class PartitionWriter implements PartProgress {
     const { run } = this;
     const startedAt = performance.now();
     const mayHavePosition = group.rest || group.units.some((unit) => unit.at(-1)?.position);
-    if (!this.#checkpointer && this.#keepsPosition && mayHavePosition) await this.#startCheckpoint();
+    if (!this.#checkpointer && this.positions !== 'none' && mayHavePosition) await this.#startCheckpoint();
     const attempt = (): Promise<Attempt> => this.#try(group);
     const { counts, rejectStreak } = await (group.rest ? attempt() : this.#retry.run(attempt));
 

@@ -103,6 +103,11 @@ function routeProblems(from: NodeOutline, to: NodeOutline, paths: number): Graph
   if (refused.length > 0) {
     messages.push(`source ${sourceName} emits ${refused.join(' and ')}, which ${sinkName} does not accept`);
   }
+  if (source && !source.bounded && sink?.publishesAtEnd) {
+    messages.push(
+      `source ${sourceName} is a stream, so ${sinkName} must write a file for each transaction; put {part} in its path`,
+    );
+  }
   const problems = messages.map((message): GraphProblem => ({ node: from.id, field: 'outputs', message }));
   if (source && !source.namesTables && sink?.needsTableNames) {
     const message = `node ${sinkName}: tableName is required, because the rows of ${sourceName} name no table`;

@@ -1,6 +1,7 @@
 import { quoted, RowlineError, type Sink, type Source, type Transform } from '@rowline/core';
 import { MemoryBudget, Semaphore } from '@rowline/core/internal';
 import type { FlowReport, Graph, JobOptions, JobReport, RunningJob } from '../api';
+import { forgetLoads } from '../checkpoints/loads';
 import { type Branch, branchesOf } from '../graph/routes';
 import { type Settings, settingsOf } from '../settings';
 import { runBranch } from './branch';
@@ -101,6 +102,7 @@ class Job implements RunningJob {
     signal.addEventListener('abort', stop);
     await Promise.all([...this.#routeRuns.keys()].map((branch) => this.#runOnce(branch)));
     signal.removeEventListener('abort', stop);
+    if (this.#allRuns().every((run) => run.succeeded)) await forgetLoads(this.#allRuns(), this.#settings);
     this.#endedAt = performance.now();
     return this.progress();
   }

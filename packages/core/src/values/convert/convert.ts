@@ -6,6 +6,7 @@ import { literalRewriter } from '../formats/literal';
 import { formatOf } from '../formats/portable-type';
 import { rulesOf } from '../formats/rules';
 import { cellText, jsonEncoder, parseJson } from '../json';
+import { isMissingMark } from '../spelling';
 import { withoutOffset } from '../time/offset';
 import { toBits, toBoolean, toDecimal, toFloat, toInteger } from './numbers';
 import { toBinary, toJson, toText, toUuid } from './text';
@@ -40,8 +41,12 @@ export function converter(
   const conversion = { options, between };
   const convert = byMeaning(from, to, conversion) ?? byKind(from, to, conversion);
   if (!convert || from.kind !== 'spelled' || mayBeEmpty(to)) return convert;
-  // A file that quotes every cell writes a missing number as "".
-  return (cell) => ((cell as string).trim() === '' ? null : convert(cell));
+  const readsMarks = to.kind !== 'json';
+  return (cell) => {
+    const text = (cell as string).trim();
+    // A file that quotes every cell writes a missing number as "".
+    return text === '' || (readsMarks && isMissingMark(text)) ? null : convert(cell);
+  };
 }
 
 function mayBeEmpty(type: ColumnType): boolean {

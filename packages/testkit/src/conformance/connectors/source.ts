@@ -97,7 +97,7 @@ function positionCases(bench: SourceBench): void {
     const hasPositions = (await bench.read(fixture.source())).some(({ position }) => position);
     if (!hasPositions) test.skip('it gives no positions');
     const committed: Batch[] = [];
-    const options = jobOptions();
+    const options = { ...jobOptions(), jobId: 'resumed' };
     const run = (failure?: RowlineError, commits = 0) =>
       pipe(fixture.source(), collectingSink(committed, failure, commits), options);
     const crash = new RowlineError('fatal', 'CRASH', 'the sink crashed');

@@ -1,0 +1,12 @@
+export * from './format';
+export { checkExpansion } from './input/expansion';
+export {
+  type EncodingType,
+  encodingTypeOption,
+  type ReadSettings,
+  readOptions,
+  TEXT_ENCODING_TYPES,
+  type WriteSettings,
+  writeOptions,
+} from './options';
+export { acceptedOperations, type Destination, EncodingSession, type Output } from './output/session';
