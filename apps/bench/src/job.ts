@@ -1,6 +1,7 @@
 import type { Dataset, Family } from './datasets';
 import type { Kind, Lab, Link } from './lab';
 import type { Sample } from './measure';
+import type { Tool } from './tools';
 
 /** What is to be moved, from where and to where. Rowline and its peers each turn one into a command. */
 export interface Job {
@@ -22,8 +23,6 @@ export interface Job {
   readonly sourceLink?: Link;
   readonly sinkLink?: Link;
 }
-
-export type Tool = 'jdbc' | 'clients';
 
 /** One way to do a workload. */
 export interface Entrant {

@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { type Command, canStartServers, rootCommand } from '@rowline/testkit/servers';
-import type { Tool } from './job';
+
+export type Tool = 'jdbc' | 'clients';
 
 export const JARS: readonly string[] = [
   'postgresql',

@@ -22,7 +22,16 @@ export interface ErrorDetails {
 
 const ROWLINE_ERROR: unique symbol = Symbol.for('rowline.RowlineError');
 
-/** An expected failure. Its message stands alone for a user, and holds no password. */
+/**
+ * An expected failure. Its message stands alone for a user, and holds no password.
+ *
+ * @example
+ * ```ts
+ * import { RowlineError } from '@rowline/core';
+ *
+ * throw new RowlineError('transient', 'RATE_LIMITED', 'the API asks for a pause');
+ * ```
+ */
 export class RowlineError extends Error {
   override readonly name: string = 'RowlineError';
   readonly kind: ErrorKind;
@@ -43,7 +52,16 @@ export class RowlineError extends Error {
   }
 }
 
-/** Unlike `instanceof`, holds across the ESM and CommonJS builds. */
+/**
+ * Unlike `instanceof`, holds across the ESM and CommonJS builds.
+ *
+ * @example
+ * ```ts
+ * import { isRowlineError } from '@rowline/core';
+ *
+ * const isWorthRetrying = (error: unknown) => isRowlineError(error, 'transient');
+ * ```
+ */
 export function isRowlineError(error: unknown, kind?: ErrorKind): error is RowlineError {
   if (typeof error !== 'object' || error === null || !(ROWLINE_ERROR in error)) return false;
   return kind === undefined || (error as RowlineError).kind === kind;
@@ -60,7 +78,16 @@ export function quoted(text: string, limit = 80): string {
   return JSON.stringify(text.length > limit ? `${text.slice(0, limit)}…` : text);
 }
 
-/** A value that its column cannot hold. */
+/**
+ * A value that its column cannot hold.
+ *
+ * @example
+ * ```ts
+ * import { badValue } from '@rowline/core';
+ *
+ * throw badValue('it is longer than 40 characters');
+ * ```
+ */
 export function badValue(message: string): RowlineError {
   return new RowlineError('row', 'BAD_VALUE', message);
 }

@@ -2,7 +2,16 @@ import type { LosslessNumber } from 'lossless-json';
 
 const JSON_TEXT: unique symbol = Symbol.for('rowline.JsonText');
 
-/** A JSON value kept as its text, so that nothing in it is parsed or rounded on the way. */
+/**
+ * A JSON value kept as its text, so that nothing in it is parsed or rounded on the way.
+ *
+ * @example
+ * ```ts
+ * import { JsonText } from '@rowline/core';
+ *
+ * const record = { id: 1, document: new JsonText('{"price": 0.10}') };
+ * ```
+ */
 export class JsonText {
   readonly text: string;
 

@@ -3,7 +3,18 @@ import { openDatabase } from '@rowline/sql';
 import { type JdbcSinkOptions, jdbcSinkOptions, programSettings } from './options';
 import { type TableSink, tableSink } from './table-sink';
 
-/** A sink for a table of any supported database. It connects at its first write. */
+/**
+ * A sink for a table of any supported database. It connects at its first write.
+ *
+ * @example
+ * ```ts
+ * import { jdbcSink } from '@rowline/jdbcsink';
+ *
+ * const sink = jdbcSink({ jdbcUrl: 'postgres://localhost/shop', tableName: 'customers' });
+ * await sink.write([{ id: 3, name: 'Cy' }]);
+ * await sink.close();
+ * ```
+ */
 export function jdbcSink(given: JdbcSinkOptions): TableSink {
   return tableSink(programSettings('jdbcsink', jdbcSinkOptions, given));
 }

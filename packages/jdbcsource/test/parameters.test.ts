@@ -40,7 +40,9 @@ describe.for(['postgres', 'mariadb', 'mysql', 'sqlserver', 'oracle'])('on %s', (
     beforeAll(async () => {
       db = await createTestDatabase(kind);
       const Dialect = { postgres: PostgresDialect, sqlserver: MssqlDialect }[kind] ?? MysqlDialect;
-      kysely = new Kysely({ dialect: new Dialect({ tarn: { Pool: Object, options: {} } }) });
+      kysely = new Kysely({
+        dialect: new Dialect({ tarn: { Pool: Object, options: {} }, tedious: { ISOLATION_LEVEL: {} } }),
+      });
       await db.query(
         'CREATE TABLE t (id int PRIMARY KEY, big decimal(20), price decimal(8, 2), note varchar(40))',
       );

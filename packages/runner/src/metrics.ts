@@ -15,7 +15,20 @@ const COUNTERS: readonly (readonly [string, string, (flow: FlowReport) => number
   ['blocked_seconds_total', 'Time spent waiting for open transactions.', (flow) => flow.blockedMs / 1000],
 ];
 
-/** Serves Prometheus metrics at `/metrics`, and at `/health` a 200 unless a flow has failed. */
+/**
+ * Serves Prometheus metrics at `/metrics`, and at `/health` a 200 unless a flow has failed.
+ *
+ * @example
+ * ```ts
+ * import { type Graph, runJob, serveMetrics } from '@rowline/runner';
+ *
+ * declare const graph: Graph;
+ *
+ * const metrics = await serveMetrics({ port: 9464 });
+ * await runJob(graph, { metrics });
+ * await metrics.close();
+ * ```
+ */
 export async function serveMetrics(options: MetricsOptions): Promise<MetricsServer> {
   const { port, host = '127.0.0.1', tags = {} } = options;
   const [{ Counter, Gauge, Histogram, Registry }, { createServer }] = await Promise.all([

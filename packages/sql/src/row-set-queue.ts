@@ -12,7 +12,22 @@ export interface PushedResult {
   flush?(): void;
 }
 
-/** Turns a driver's callbacks into the iterator that `Reader.read` gives, and holds the server back while it waits. */
+/**
+ * Turns a driver's callbacks into the iterator that `Reader.read` gives, and holds the server back while it waits.
+ *
+ * @example
+ * ```ts
+ * import { once } from 'node:events';
+ * import type { Readable } from 'node:stream';
+ * import { RowSetQueue } from '@rowline/sql';
+ *
+ * async function* read(rowSets: Readable) {
+ *   const queue = new RowSetQueue(rowSets);
+ *   rowSets.on('data', (rows) => queue.push(rows));
+ *   yield* queue.until(once(rowSets, 'end'));
+ * }
+ * ```
+ */
 export class RowSetQueue {
   readonly #result: PushedResult;
   readonly #ready: RowSet[] = [];

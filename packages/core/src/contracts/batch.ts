@@ -108,7 +108,16 @@ export function insertBatch(rows: RowSet, position?: Position): Batch {
   return { changes: [{ op: 'insert', rows }], position };
 }
 
-/** The changes of a batch that carry rows. */
+/**
+ * The changes of a batch that carry rows.
+ *
+ * @example
+ * ```ts
+ * import { type Batch, rowChanges, toRecords } from '@rowline/core';
+ *
+ * const recordsOf = (batch: Batch) => rowChanges(batch).flatMap(({ rows }) => toRecords(rows));
+ * ```
+ */
 export function rowChanges({ changes }: Batch): RowChange[] {
   return changes.filter((change) => 'rows' in change);
 }

@@ -38,7 +38,16 @@ export interface WireRows {
   readonly data: Buffer;
 }
 
-/** Wraps rows that are already decoded. Pass `bytes` if it is known, to save measuring them. */
+/**
+ * Wraps rows that are already decoded. Pass `bytes` if it is known, to save measuring them.
+ *
+ * @example
+ * ```ts
+ * import { rowSet } from '@rowline/core';
+ *
+ * const rows = rowSet([{ name: 'price', type: { kind: 'decimal' } }], [['12.50'], [null]]);
+ * ```
+ */
 export function rowSet(columns: readonly Column[], rows: readonly Row[], bytes = sizeOf(rows)): RowSet {
   return {
     columns,

@@ -13,7 +13,16 @@ const MAYBE_INEXACT = /[\d.]{16}|\d[eE]|\.\d*0(?!\d)|\.0{6}/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that JSON escapes
 const NEEDS_ESCAPE = /["\\\u0000-\u001f\ud800-\udfff]/;
 
-/** A number that a double would change becomes a bigint if it is whole, else a `LosslessNumber`. */
+/**
+ * A number that a double would change becomes a bigint if it is whole, else a `LosslessNumber`.
+ *
+ * @example
+ * ```ts
+ * import { parseJson } from '@rowline/core';
+ *
+ * parseJson('{"id": 9007199254740993}'); // { id: 9007199254740993n }
+ * ```
+ */
 export function parseJson(text: string): Value {
   return parseWith(MAYBE_INEXACT.test(text) ? parseExactly : JSON.parse, text);
 }
@@ -131,7 +140,16 @@ export function jsonEncoder(type: ColumnType): (cell: Value) => string {
   }
 }
 
-/** A row as a JSON object. It never throws, because it describes rows that are at fault. */
+/**
+ * A row as a JSON object. It never throws, because it describes rows that are at fault.
+ *
+ * @example
+ * ```ts
+ * import { recordJson } from '@rowline/core';
+ *
+ * recordJson([{ name: 'price', type: { kind: 'decimal' } }], ['12.50']); // '{"price":12.50}'
+ * ```
+ */
 export function recordJson(columns: readonly Column[], row: Row): string {
   const fields = columns.flatMap(({ name, type }, index) => {
     const cell = row[index];
@@ -148,7 +166,16 @@ function describe(cell: Value, type: ColumnType): string {
   }
 }
 
-/** The text of a cell that is not null: its JSON form, without the quotes of a string. */
+/**
+ * The text of a cell that is not null: its JSON form, without the quotes of a string.
+ *
+ * @example
+ * ```ts
+ * import { cellText } from '@rowline/core';
+ *
+ * cellText([1, 2], { kind: 'array', element: { kind: 'integer', bits: 32 } }); // '[1,2]'
+ * ```
+ */
 export function cellText(cell: Value, type: ColumnType): string {
   if (typeof cell === 'string') return type.kind === 'timestamptz' ? withoutOffset(cell) : cell;
   if (typeof cell === 'number') return floatText(cell);

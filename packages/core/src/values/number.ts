@@ -7,7 +7,16 @@ const MOST_DIGITS = 131_072;
 const PLAIN = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
 const NUMBER = /^([+-]?)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?$/;
 
-/** A number's text without exponent, plus sign or leading zeros. Its trailing zeros stay. */
+/**
+ * A number's text without exponent, plus sign or leading zeros. Its trailing zeros stay.
+ *
+ * @example
+ * ```ts
+ * import { plainDecimal } from '@rowline/core';
+ *
+ * plainDecimal('1.5e3'); // '1500'
+ * ```
+ */
 export function plainDecimal(text: string): string {
   if (PLAIN.test(text)) return text;
   const [, sign, whole = '', fraction = '', exponent = '0'] = NUMBER.exec(text) ?? [];

@@ -36,7 +36,16 @@ export function presenter(type: ColumnType): Presenter | undefined {
   }
 }
 
-/** The rows as the plain objects that programs see. */
+/**
+ * The rows as the plain objects that programs see.
+ *
+ * @example
+ * ```ts
+ * import { rowSet, toRecords } from '@rowline/core';
+ *
+ * toRecords(rowSet([{ name: 'id', type: { kind: 'integer', bits: 64 } }], [[7]])); // [{ id: 7n }]
+ * ```
+ */
 export function toRecords(data: RowSet): DataRecord[] {
   const names = data.columns.map((column) => column.name);
   const presenters = data.columns.map((column) => presenter(column.type));
@@ -63,7 +72,16 @@ export function checkRecord(record: unknown, number: number): void {
   throw new RowlineError('config', 'NOT_A_RECORD', `record ${number} is not a plain object`);
 }
 
-/** Plain objects as rows, with a column for each field that any of them has. */
+/**
+ * Plain objects as rows, with a column for each field that any of them has.
+ *
+ * @example
+ * ```ts
+ * import { fromRecords } from '@rowline/core';
+ *
+ * fromRecords([{ id: 1 }, { id: 2, note: 'new' }]).columns.map(({ name }) => name); // ['id', 'note']
+ * ```
+ */
 export function fromRecords(records: readonly object[]): RowSet {
   const names: string[] = [];
   const indexes = new Map<string, number>();

@@ -35,7 +35,18 @@ interface Pass {
   readonly treatments: readonly Treatment[];
 }
 
-/** Sends each of the job's dead letters on from the node that refused it, and keeps those that still fail. */
+/**
+ * Sends each of the job's dead letters on from the node that refused it, and keeps those that still fail.
+ *
+ * @example
+ * ```ts
+ * import { type Graph, replay } from '@rowline/runner';
+ *
+ * declare const graph: Graph;
+ *
+ * for (const { sink, replayed, kept } of await replay(graph)) console.log(sink, replayed, kept);
+ * ```
+ */
 export async function replay(graph: Graph, options: ReplayOptions = {}): Promise<ReplayReport[]> {
   const settings = settingsOf(options);
   const routes = allRoutes(graph);

@@ -14,7 +14,19 @@ export interface DatabaseOptions extends DialectChoice {
 
 const SILENCE_MS = 10_000;
 
-/** Loads the dialect and reads the URL. It connects to nothing. */
+/**
+ * Loads the dialect and reads the URL. It connects to nothing.
+ *
+ * @example
+ * ```ts
+ * import { warningsOnly } from '@rowline/core';
+ * import { openDatabase } from '@rowline/sql';
+ *
+ * const database = await openDatabase({ jdbcUrl: 'postgres://localhost/shop' });
+ * const session = await database.connect({ log: warningsOnly, signal: AbortSignal.timeout(30_000) });
+ * const { rows } = await session.query('SELECT count(*) FROM orders').finally(() => session.close());
+ * ```
+ */
 export async function openDatabase(options: DatabaseOptions): Promise<Database> {
   const dialect = await loadDialect(options);
   const { jdbcUrl, credentials, driverClassName, silenceMs } = options;

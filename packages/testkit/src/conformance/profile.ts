@@ -1,5 +1,6 @@
 import type { ColumnType, Value } from '@rowline/core';
-import type { Credentials, TestSession, TextRow } from '../servers/client';
+import type { Credentials } from '../servers/address';
+import type { TestSession, TextRow } from '../servers/client';
 
 /** What the conformance suite must be told about a database. It learns nothing from the dialect itself. */
 export interface DialectProfile {

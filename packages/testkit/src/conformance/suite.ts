@@ -19,7 +19,18 @@ function useOddTimeZone(): void {
   afterAll(() => void vi.unstubAllEnvs());
 }
 
-/** Declares the vitest cases that every dialect must pass. They use the public connectors alone. */
+/**
+ * Declares the vitest cases that every dialect must pass. They use the public connectors alone.
+ *
+ * @example
+ * ```ts
+ * import { type DialectProfile, describeConformance } from '@rowline/testkit';
+ *
+ * declare const profile: DialectProfile;
+ *
+ * describeConformance(profile);
+ * ```
+ */
 export function describeConformance(profile: DialectProfile): void {
   describe.skipIf(!profile.available)(`${profile.name} conformance`, options, () => {
     useOddTimeZone();
@@ -51,6 +62,15 @@ function withoutRounding(type: TypeProfile, away: DialectProfile): TypeProfile {
 /**
  * Declares a case for each type of `home`: its values go into a table that `createTable` makes in `away`, and
  * back. Each must return unchanged, unless `away` refused it as a bad row.
+ *
+ * @example
+ * ```ts
+ * import { type DialectProfile, describeRoundTrip } from '@rowline/testkit';
+ *
+ * declare const sqlite: DialectProfile, postgres: DialectProfile;
+ *
+ * describeRoundTrip(sqlite, postgres);
+ * ```
  */
 export function describeRoundTrip(home: DialectProfile, away: DialectProfile): void {
   describe.skipIf(!home.available || !away.available)(

@@ -1,4 +1,7 @@
-import type { Credentials } from './client';
+export interface Credentials {
+  username: string;
+  password: string;
+}
 
 export const serverKinds = ['postgres', 'timescale', 'mariadb', 'mysql', 'sqlserver', 'oracle'] as const;
 export type ServerKind = (typeof serverKinds)[number];

@@ -1,9 +1,4 @@
-import type { ServerAddress } from './address';
-
-export interface Credentials {
-  username: string;
-  password: string;
-}
+import type { Credentials, ServerAddress } from './address';
 
 export type TextRow = Record<string, string | null>;
 

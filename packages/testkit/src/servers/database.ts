@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type ServerAddress, type ServerKind, serverAddress } from './address';
-import type { Client, Credentials, TestSession, TextRow } from './client';
+import { type Credentials, type ServerAddress, type ServerKind, serverAddress } from './address';
+import type { Client, TestSession, TextRow } from './client';
 import { mysqlClient } from './clients/mysql';
 import { oracleClient } from './clients/oracle';
 import { postgresClient } from './clients/postgres';

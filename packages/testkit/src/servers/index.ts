@@ -1,3 +1,4 @@
+export type { Credentials } from './address';
 export {
   hasServer,
   type ServerAddress,
@@ -6,7 +7,7 @@ export {
   serverKinds,
   serverUrl,
 } from './address';
-export type { Credentials, TestSession, TextRow } from './client';
+export type { TestSession, TextRow } from './client';
 export { createTestDatabase, type TestDatabase } from './database';
 export { startPgBouncer } from './pgbouncer';
 export type { Command, ProgramResult } from './program';

@@ -42,7 +42,19 @@ export async function listen(server: Server, host: string): Promise<number> {
   return (server.address() as AddressInfo).port;
 }
 
-/** `host` may be another loopback address, such as `127.0.0.2`, which no test certificate names. */
+/**
+ * `host` may be another loopback address, such as `127.0.0.2`, which no test certificate names.
+ *
+ * @example
+ * ```ts
+ * import { createTestDatabase, startProxy } from '@rowline/testkit/servers';
+ *
+ * const db = await createTestDatabase('postgres');
+ * const proxy = await startProxy(db);
+ * const jdbcUrl = db.jdbcUrlVia(proxy);
+ * proxy.cut();
+ * ```
+ */
 export async function startProxy(
   target: { host: string; port: number },
   { host = '127.0.0.1' }: { host?: string } = {},

@@ -112,7 +112,19 @@ export async function launch(
 
 export const newPassword = (): string => `Pw_${randomBytes(12).toString('hex')}`;
 
-/** Starts a private server on loopback, with TLS, a password login and the vendor's durable defaults. */
+/**
+ * Starts a private server on loopback, with TLS, a password login and the vendor's durable defaults.
+ *
+ * @example
+ * ```ts
+ * import { startServer } from '@rowline/testkit/servers';
+ *
+ * const server = await startServer('postgres');
+ * await server.crash();
+ * await server.restart();
+ * await server.stop();
+ * ```
+ */
 export async function startServer(
   kind: keyof typeof recipes,
   options: StartOptions = {},
