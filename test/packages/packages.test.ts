@@ -2,6 +2,7 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createTestDatabase, hasServer, type TestDatabase } from '@rowline/testkit/servers';
+import { build } from 'esbuild';
 import { publint } from 'publint';
 import { formatMessage } from 'publint/utils';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -23,6 +24,17 @@ const tool = (name: string) => join(REPOSITORY, 'node_modules/.bin', name);
 /** At the version that the workspace tests with. */
 const pinned = (name: string) =>
   `${name}@${readJson(REPOSITORY, 'node_modules', name, 'package.json').version}`;
+
+/** pg and mysql2 are CommonJS, so an ES bundle of either needs a `require` for Node's own modules. */
+const BUNDLE_FLAGS = {
+  'job.cjs': { format: 'cjs' },
+  'job.mjs': {
+    format: 'esm',
+    banner: {
+      js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);",
+    },
+  },
+};
 
 let folder: string;
 beforeAll(async () => {
@@ -68,7 +80,7 @@ describe.skipIf(!hasServer('timescale') || !hasServer('mariadb'))('installed wit
   afterAll(() => Promise.all([pg?.drop(), maria?.drop()]));
 
   const connection = ({ jdbcUrl, credentials }: TestDatabase) => ({ jdbcUrl, credentials });
-  const SHARED = ['@rowline/core', '@rowline/sql', 'kysely', 'lossless-json', 'zod'];
+  const SHARED = ['@rowline/core', '@rowline/sql', 'import-meta-resolve', 'kysely', 'lossless-json', 'zod'];
 
   /** Type-checks the project's job as ESM and as CommonJS, and compiles it to `job.mjs` and `job.cjs`. */
   async function compileJob(project: string) {
@@ -79,15 +91,32 @@ describe.skipIf(!hasServer('timescale') || !hasServer('mariadb'))('installed wit
   }
 
   async function expectJobRuns(project: string, db: TestDatabase, output: string, unused: RegExp) {
-    for (const [script, build] of Object.entries({ 'job.mjs': 'index.js', 'job.cjs': 'index.cjs' })) {
+    for (const [script, entry] of Object.entries({ 'job.mjs': 'index.js', 'job.cjs': 'index.cjs' })) {
       const { stdout, loaded } = await runTraced(project, script, connection(db));
       expect(stdout).toBe(output);
-      expect(loaded).toContainEqual(expect.stringContaining(`/@rowline/sql/dist/${build}`));
+      expect(loaded).toContainEqual(expect.stringContaining(`/@rowline/sql/dist/${entry}`));
       expect(loaded.filter((url) => unused.test(url))).toEqual([]);
     }
   }
 
-  test.concurrent('jdbcsource asks for its driver, and then reads PostgreSQL', async () => {
+  /** Bundles the compiled jobs, and runs the bundles in a folder that has nothing installed. */
+  async function expectBundlesRun(project: string, db: TestDatabase, output: string) {
+    const bare = mkdtempSync(join(folder, 'bundles-'));
+    for (const [script, flags] of Object.entries(BUNDLE_FLAGS)) {
+      const outfile = join(bare, script);
+      const { warnings } = await build({
+        ...flags,
+        entryPoints: [join(project, script)],
+        outfile,
+        bundle: true,
+        platform: 'node',
+      });
+      expect(warnings).toEqual([]);
+      expect(await run(bare, [process.execPath, outfile, JSON.stringify(connection(db))])).toBe(output);
+    }
+  }
+
+  test.concurrent('jdbcsource asks for its driver, and then reads PostgreSQL, also from a bundle', async () => {
     const project = await installProject(folder, 'jdbcsource');
     expect(installedIn(project).sort()).toEqual([...SHARED, '@rowline/jdbcsource'].sort());
     await compileJob(project);
@@ -106,16 +135,19 @@ describe.skipIf(!hasServer('timescale') || !hasServer('mariadb'))('installed wit
       }
     }
 
+    await npmInstall(project, [pinned('pg')]);
+    await expectBundlesRun(project, pg, '9007199254740994n 19.90\n');
     // The second driver is there to show that it is not loaded.
-    await npmInstall(project, [pinned('pg'), pinned('mysql2')]);
+    await npmInstall(project, [pinned('mysql2')]);
     await expectJobRuns(project, pg, '9007199254740994n 19.90\n', /mysql|oracle|sqlserver|pglite/);
   });
 
-  test.concurrent('jdbcsink writes to MariaDB', async () => {
+  test.concurrent('jdbcsink writes to MariaDB, also from a bundle', async () => {
     const project = await installProject(folder, 'jdbcsink');
     expect(installedIn(project).sort()).toEqual([...SHARED, '@rowline/jdbcsink'].sort());
     await Promise.all([compileJob(project), npmInstall(project, [pinned('mysql2')])]);
     await expectJobRuns(project, maria, '1\n', /postgres|oracle|sqlserver|pglite/);
+    await expectBundlesRun(project, maria, '1\n');
     expect(await maria.rows('SELECT * FROM orders')).toEqual([['9007199254740993', '19.90']]);
   });
 

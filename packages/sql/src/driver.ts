@@ -2,23 +2,16 @@ import { RowlineError } from '@rowline/core';
 
 export { isNetworkError } from '@rowline/core/internal';
 
-/** Loads an optional driver, and says what to type if it is missing. */
-export async function loadDriver<Driver>(packageName: string, load: () => Promise<Driver>): Promise<Driver> {
-  try {
-    return await load();
-  } catch (error) {
-    if (!isMissingModule(error)) throw error;
-    throw new RowlineError(
-      'config',
-      'DRIVER_MISSING',
-      `the driver for this database is not installed; run: npm install ${packageName}`,
-    );
-  }
-}
-
-export function isMissingModule(error: unknown): boolean {
-  const { code } = error as NodeJS.ErrnoException;
-  return code === 'ERR_MODULE_NOT_FOUND' || code === 'MODULE_NOT_FOUND';
+/**
+ * Says what to type if an optional driver is not installed. Put it straight after the import, as in
+ * `import('pg').catch(missingDriver('pg'))`: only then does esbuild bundle a program that lacks that driver.
+ */
+export function missingDriver(packageName: string): (error: NodeJS.ErrnoException) => never {
+  return (error) => {
+    if (error.code !== 'ERR_MODULE_NOT_FOUND' && error.code !== 'MODULE_NOT_FOUND') throw error;
+    const message = `the driver for this database is not installed; run: npm install ${packageName}`;
+    throw new RowlineError('config', 'DRIVER_MISSING', message);
+  };
 }
 
 /** The installed driver lacks a private part that its dialect relies on, or that part has changed. */

@@ -1,7 +1,7 @@
 import { RowlineError } from '@rowline/core';
 import type { Connection as Driver, format as formatSql, QueryOptions, TypeCastField } from 'mysql2';
 import type { Loan, Parameter, QueryResult, Transactions } from '../../../dialect';
-import { loadDriver } from '../../../driver';
+import { missingDriver } from '../../../driver';
 import { textLiteral } from '../syntax';
 import { releaseLocks } from '../write/clear';
 import { transactions } from '../write/transactions';
@@ -81,7 +81,7 @@ const insideCallers: Transactions<MysqlConnection> = {
 };
 
 export async function borrow(given: object): Promise<Loan<MysqlConnection>> {
-  const { default: mysql } = await loadDriver('mysql2', () => import('mysql2'));
+  const { default: mysql } = await import('mysql2').catch(missingDriver('mysql2'));
   // A connection of mysql2/promise wraps the real one.
   const driver = ('connection' in given ? given.connection : given) as Driver;
   checkMethods(driver);

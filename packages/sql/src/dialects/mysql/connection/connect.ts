@@ -2,7 +2,7 @@ import { connect as connectSocket, isIP } from 'node:net';
 import { isRowlineError, type Logger, RowlineError } from '@rowline/core';
 import type { SslOptions } from 'mysql2';
 import type { Credentials, Endpoint } from '../../../dialect';
-import { loadDriver } from '../../../driver';
+import { missingDriver } from '../../../driver';
 import { openSibling } from '../../../same-server';
 import { hostText, shuffled } from '../../../url-parts';
 import { classify } from '../errors';
@@ -107,7 +107,7 @@ async function logIn(
   { host, database, address, signal }: Login,
   ssl: SslOptions | undefined,
 ): Promise<MysqlConnection> {
-  const { default: mysql } = await loadDriver('mysql2', () => import('mysql2'));
+  const { default: mysql } = await import('mysql2').catch(missingDriver('mysql2'));
   const serverPublicKey = host.serverKey();
   const socket = host.socketPath
     ? connectSocket({ path: host.socketPath, signal })

@@ -1,7 +1,7 @@
 import { RowlineError } from '@rowline/core';
 import type oracledb from 'oracledb';
 import type { Connection, Parameter, QueryResult } from '../../../dialect';
-import { loadDriver, requireVersion } from '../../../driver';
+import { missingDriver, requireVersion } from '../../../driver';
 import { exactFetch, queryText } from '../read/results';
 import { MOST_TEXT_BYTES } from '../schema/types';
 import { parameterName } from '../syntax';
@@ -122,7 +122,7 @@ export async function connect({ attributes, address }: OracleUrl): Promise<Oracl
     const message = 'Oracle needs a user name and a password, in the credentials or in jdbcUrl';
     throw new RowlineError('config', 'NO_CREDENTIALS', message, { option: 'jdbcUrl' });
   }
-  const { default: driver } = await loadDriver('oracledb', () => import('oracledb'));
+  const { default: driver } = await import('oracledb').catch(missingDriver('oracledb'));
   checkThinMode(driver);
   const timeoutMs = Math.max(LOGIN_TIMEOUT_MS, (attributes.connectTimeout ?? 0) * 1000);
   const opening = driver

@@ -3,7 +3,7 @@ import type { ConnectionOptions } from 'node:tls';
 import { messageOf } from '@rowline/core';
 import type { ClientConfig } from 'pg';
 import type { Credentials, Endpoint } from '../../../dialect';
-import { loadDriver } from '../../../driver';
+import { missingDriver } from '../../../driver';
 import { openSibling } from '../../../same-server';
 import { hostText } from '../../../url-parts';
 import { classify } from '../errors';
@@ -59,7 +59,7 @@ export async function openConnection(
   config: ClientConfig,
   requireBinding = false,
 ): Promise<PostgresConnection> {
-  const { default: pg } = await loadDriver('pg', () => import('pg'));
+  const { default: pg } = await import('pg').catch(missingDriver('pg'));
   const client = new pg.Client({ client_encoding: 'UTF8', ...config });
   setStartupOptions(client, config.options);
   const connection = new PostgresConnection(client);

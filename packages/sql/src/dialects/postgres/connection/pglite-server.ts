@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { Duplex } from 'node:stream';
 import type { PGlite } from '@electric-sql/pglite';
-import { loadDriver } from '../../../driver';
+import { missingDriver } from '../../../driver';
 import { withoutAlarms } from './internals';
 
 const message = (tag: string, body: string): Buffer =>
@@ -29,7 +29,7 @@ export class EmbeddedServer {
   }
 
   static async #start(folder: string): Promise<EmbeddedServer> {
-    const { PGlite } = await loadDriver('@electric-sql/pglite', () => import('@electric-sql/pglite'));
+    const { PGlite } = await import('@electric-sql/pglite').catch(missingDriver('@electric-sql/pglite'));
     if (folder) await mkdir(folder, { recursive: true });
     const { extension, check } = withoutAlarms();
     const database = await PGlite.create({

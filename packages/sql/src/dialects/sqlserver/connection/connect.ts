@@ -2,7 +2,7 @@ import { isIP } from 'node:net';
 import { type Logger, RowlineError } from '@rowline/core';
 import type { ConnectionOptions, Connection as Link } from 'tedious';
 import type { Credentials, Endpoint } from '../../../dialect';
-import { loadDriver } from '../../../driver';
+import { missingDriver } from '../../../driver';
 import { readCertificates } from '../../../tls-files';
 import { CANNOT_OPEN_DATABASE, classify, ServerError, type ServerMessage } from '../errors';
 import { type Driver, SqlServerConnection } from './connection';
@@ -40,7 +40,7 @@ export function endpoint(
 }
 
 async function connect(url: SqlServerUrl, log: Logger): Promise<SqlServerConnection> {
-  const { default: driver } = await loadDriver('mssql', () => import('mssql'));
+  const { default: driver } = await import('mssql').catch(missingDriver('mssql'));
   const [principal, partner] = url.servers;
   return connectTo(driver, url, principal, log).catch((error: unknown) => {
     // A mirror refuses logins to its database, which is not transient unless there is a partner to try.
