@@ -80,7 +80,7 @@ export const jdbcSinkOptions = z
       .boolean()
       .default(false)
       .describe(
-        "Creates the table if it is missing, from the source's column types. `upsertKeyColumns` become its primary key.",
+        "Creates the table if it is missing, from the source's column types. Its primary key is `upsertKeyColumns`, or else the source's where that is known.",
       ),
     addColumns: z.boolean().default(false).describe('Adds a nullable column for each field that has none.'),
     ignoreUnknownFields: z

@@ -210,9 +210,9 @@ for (const kind of ['postgres', 'mariadb']) {
 
     test('makes no column under a name that the server would cut', async () => {
       await db.query('CREATE TABLE narrow (id int)');
-      await expect(sinkFor('narrow', { addColumns: true }).write([{ ['c'.repeat(70)]: 1 }])).rejects.toThrow(
-        /63 bytes/,
-      );
+      const [first, second] = ['1', '2'].map((end) => `${'c'.repeat(70)}${end}`);
+      await sinkFor('narrow', { addColumns: true }).write([{ [first]: 1, [second]: 2 }]);
+      expect(await db.rows('TABLE narrow')).toEqual([[null, '1', '2']]);
     });
 
     test('finds the row that breaks a deferred constraint', async () => {

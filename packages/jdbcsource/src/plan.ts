@@ -1,6 +1,7 @@
 import type { Batch, NodeContext, PlanRequest, ReadRequest, SourcePart, SourcePlan } from '@rowline/core';
 import { type Database, openDatabase, tokenize, trimStatement } from '@rowline/sql';
 import { readOnce } from './batch-read';
+import { withOrigins } from './column-origins';
 import type { SourceSettings } from './options';
 import { badOption } from './query/result-columns';
 import { hasPlaceholder, WatermarkQuery } from './query/watermark-query';
@@ -37,7 +38,8 @@ export async function planRead(
   };
   if (watermarkColumn !== undefined) return { identity, parts: streamingParts(database, settings, shares) };
   refusePlaceholder(database, settings);
-  return { identity, ...(await batchParts(database, settings, context, shard, shares)) };
+  const { parts, close } = await batchParts(database, settings, context, shard, shares);
+  return { identity, parts: parts.map((part) => withOrigins(part, database, settings.query, false)), close };
 }
 
 export function refusePlaceholder({ dialect }: Database, { query }: SourceSettings): void {
@@ -55,7 +57,8 @@ function streamingParts(
   shares: readonly Share[],
 ): SourcePart[] {
   const query = new WatermarkQuery(settings.query, database.dialect.syntax.lexicon, settings);
-  return shares.map((share) => ({
+  const { withClause, body } = query.unbounded('NULL');
+  const parts = shares.map((share) => ({
     id: idOf(share),
     async *read(context: NodeContext, request: ReadRequest): AsyncGenerator<Batch> {
       const { follow } = await import('./poll/follow');
@@ -67,6 +70,7 @@ function streamingParts(
       );
     },
   }));
+  return parts.map((part) => withOrigins(part, database, withClause + body, true));
 }
 
 async function batchParts(

@@ -13,6 +13,7 @@ export { type DialectDefinition, defineDialect } from './standard/define-dialect
 export { standardSyntax } from './standard/syntax';
 export type { BuiltStatement, Statements } from './statements/statements';
 export * from './table';
+export * from './tables/column-origins';
 export * from './tables/list-tables';
 export * from './tables/select-tables';
 export * from './tables/target-names';

@@ -1,13 +1,6 @@
 import { type Column, type ColumnType, isRowlineError, type RowSet, type Value } from '@rowline/core';
 import { isExactNumber } from '@rowline/core/internal';
-import {
-  type Database,
-  findByName,
-  type Session,
-  type Syntax,
-  type Table,
-  type TableName,
-} from '@rowline/sql';
+import type { Database, Syntax, TableName } from '@rowline/sql';
 
 const newName = (syntax: Syntax, name: string): string => syntax.newName?.(name) ?? name;
 
@@ -15,6 +8,7 @@ export function newTableName(syntax: Syntax, { schema, name }: TableName): Table
   return { schema: schema && newName(syntax, schema), name: newName(syntax, name) };
 }
 
+/** For Rowline's own tables, and for a dialect with no `schema` role. */
 export async function createTableSql(
   database: Database,
   name: TableName,
@@ -38,27 +32,28 @@ export async function createTableSql(
 
 /** Runs DDL that another writer may be running too. It has succeeded if `result` finds what it makes. */
 export async function ensure<Result>(
-  session: Session,
-  sql: string,
+  run: () => Promise<unknown>,
   result: () => Promise<Result | undefined>,
 ): Promise<Result | undefined> {
   try {
-    await session.query(sql);
+    await run();
   } catch (error) {
     if (isRowlineError(error, 'transient') || (await result()) === undefined) throw error;
   }
   return result();
 }
 
-export async function addColumn(session: Session, table: Table, { name, type }: Column): Promise<void> {
-  const { syntax } = session.dialect;
-  const statements = await session.database.statements();
+export async function addColumnSql(
+  database: Database,
+  table: TableName,
+  { name, type }: Column,
+): Promise<string> {
+  const { syntax } = database.dialect;
+  const statements = await database.statements();
   const statement = statements.kysely.schema
     .alterTable(statements.table(table))
     .addColumn(statements.column(newName(syntax, name)), statements.sql.raw(syntax.typeName(type, false)));
-  await ensure(session, statements.compile(statement).sql, async () =>
-    findByName((await session.table(table))?.columns ?? [], name, table.foldsCase),
-  );
+  return statements.compile(statement).sql;
 }
 
 export interface NewColumn extends Column {

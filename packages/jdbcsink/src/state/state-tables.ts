@@ -105,7 +105,11 @@ export class StateTables {
       if (!table && !request.create) continue;
       const create = await createTableSql(this.#session.database, name, wanted.columns, ['id']);
       try {
-        if (mayCreate) table ??= await ensure(this.#session, create, () => this.#find(wanted));
+        if (mayCreate)
+          table ??= await ensure(
+            () => this.#session.query(create),
+            () => this.#find(wanted),
+          );
       } catch (error) {
         if (!isRowlineError(error, 'fatal')) throw error;
         cause = error.message;

@@ -1,5 +1,5 @@
 import type { Column } from '@rowline/core';
-import { findByName, type Table, type TableColumn } from '@rowline/sql';
+import { findColumn, type Table, type TableColumn } from '@rowline/sql';
 
 export interface Match {
   readonly column: TableColumn | undefined;
@@ -9,7 +9,7 @@ export interface Match {
 
 /** The table's column for each of the source's. Case is ignored where only one column then has the name. */
 export function matchColumns(sourceColumns: readonly Column[], table: Table): Match[] {
-  const columns = sourceColumns.map(({ name }) => findByName(table.columns, name, true));
+  const columns = sourceColumns.map(({ name }) => findColumn(table.columns, name));
   return columns.map((column, source) => {
     if (!column) return { column, rival: undefined };
     const exact = sourceColumns.findIndex(({ name }) => name === column.name);

@@ -10,7 +10,8 @@ import {
   type TableDefinition,
 } from '@rowline/core';
 import { displayName, findByName, type Reference, type Session, type Table } from '@rowline/sql';
-import { addColumn, columnsFor, createTableSql, ensure, type NewColumn } from '../schema/ddl';
+import type { TableMaker } from '../schema/create-table';
+import { columnsFor, type NewColumn } from '../schema/ddl';
 import type { TableSettings } from '../settings';
 import { deleteEncoder } from './delete';
 import { TableEncoder } from './encoder';
@@ -111,14 +112,21 @@ export class TargetTable {
     const table = this.#definition;
     if (!table) return;
     const missing = this.missingColumns(changes);
+    if (missing.length === 0) return;
+    const maker = await this.#maker(changes);
     for (const column of missing) {
-      await addColumn(this.#session, table, column);
+      await maker.addColumn(table, column);
       this.#log.info(
         { column: column.name },
         `added the column ${quoted(column.name)} to ${displayName(table)}`,
       );
     }
-    if (missing.length > 0) await this.reload();
+    await this.reload();
+  }
+
+  async #maker(changes: readonly Change[]): Promise<TableMaker> {
+    const { TableMaker } = await import('../schema/create-table');
+    return TableMaker.open(this.#session, this.settings, this.#log, changes.flatMap(shapeOf));
   }
 
   async #create(changes: readonly Change[]): Promise<void> {
@@ -128,7 +136,9 @@ export class TargetTable {
       await this.reload();
       return;
     }
-    const wanted = this.settings.upsertKeyColumns ?? changes.flatMap(definitionIn).at(-1)?.key ?? [];
+    const maker = await this.#maker(changes);
+    const wanted =
+      this.settings.upsertKeyColumns ?? changes.flatMap(definitionIn).at(-1)?.key ?? maker.sourceKey ?? [];
     const key = wanted.map((name) => findByName(columns, name, true)?.name ?? name);
     const absent = key.find((name) => !columns.some((column) => column.name === name));
     if (absent !== undefined) {
@@ -136,8 +146,8 @@ export class TargetTable {
       throw new RowlineError('config', 'COLUMN_NOT_FOUND', message, { option: 'upsertKeyColumns' });
     }
     const name = tableNameOf(this.settings);
-    const sql = await createTableSql(this.#session.database, name, columns, key);
-    await this.#adopt(await ensure(this.#session, sql, () => this.#session.table(name)));
+    const { table, sql } = await maker.create(columns, key);
+    await this.#adopt(table);
     this.#log.info({ sql }, `created the table ${displayName(name)}`);
     if (name.schema === undefined && name.name.includes('.')) {
       this.#log.warn(

@@ -2,7 +2,7 @@ import { quoted, RowlineError } from '@rowline/core';
 import { didYouMean } from '@rowline/core/internal';
 import {
   displayName,
-  findByName,
+  findColumn,
   type Session,
   type Table,
   type TableColumn,
@@ -37,7 +37,7 @@ export async function refuseSchemaInName(
 }
 
 export function columnNamed(table: Table, name: string, option: string): TableColumn {
-  const column = findByName(table.columns, name, true);
+  const column = findColumn(table.columns, name);
   if (column) return column;
   const names = table.columns.map((candidate) => candidate.name);
   const message = `${option} names ${quoted(name)}, which is not a column of ${displayName(table)}`;

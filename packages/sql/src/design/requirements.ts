@@ -18,12 +18,20 @@ export class Requirements {
     this.#standings = standings;
   }
 
+  /** Asks the target about the objects. With `wanted`, only about those that these ids lead to. */
   static async inspect(
     objects: readonly SupportObject[],
     probe: DesignRequest['probe'],
+    wanted: readonly string[] = objects.map(({ id }) => id),
   ): Promise<Requirements> {
+    const byId = new Map(objects.map((object) => [object.id, object]));
     const standings = new Map<string, Standing>();
-    for (const { id, probe: exists, create, canCreate } of objects) {
+    const ids = new Set(wanted);
+    for (const id of ids) {
+      const object = byId.get(id);
+      if (!object) continue;
+      const { probe: exists, needs, create, canCreate } = object;
+      for (const need of [...needs, ...create.flatMap((statement) => statement.needs ?? [])]) ids.add(need);
       if (await probe(exists)) standings.set(id, 'present');
       else if (create.length === 0 || (canCreate && !(await probe(canCreate)))) standings.set(id, 'lacking');
       else standings.set(id, 'creatable');

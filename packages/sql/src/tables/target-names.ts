@@ -4,6 +4,8 @@ import type { ListedTable, Syntax, TableList } from '../dialect';
 import { displayName, findByName, type TableName } from '../table';
 
 const DIGEST_LENGTH = 8;
+/** Every database takes a name of this many bytes. */
+export const SHORTEST_NAME_LIMIT = 30;
 
 export interface NamingOptions {
   readonly source: Pick<TableList, 'defaultSchema'>;
@@ -30,12 +32,27 @@ export function fitName(name: string, { target, syntax }: Pick<NamingOptions, 't
   const sizeOf = (text: string): number => (unit === 'bytes' ? Buffer.byteLength(text) : text.length);
   let fitted = name;
   if (sizeOf(name) > length) {
-    const suffix = `_${createHash('sha256').update(name).digest('hex').slice(0, DIGEST_LENGTH)}`;
+    const suffix = suffixOf(name);
     const characters = [...name];
     while (sizeOf(characters.join('') + suffix) > length) characters.pop();
     fitted = characters.join('') + suffix;
   }
   return syntax.newName?.(fitted) ?? fitted;
+}
+
+function suffixOf(name: string): string {
+  return `_${createHash('sha256').update(name).digest('hex').slice(0, DIGEST_LENGTH)}`;
+}
+
+/** The column of this name in any case, or else the one that `fitName` made from it. */
+export function findColumn<Item extends { readonly name: string }>(
+  columns: readonly Item[],
+  name: string,
+): Item | undefined {
+  const found = findByName(columns, name, true);
+  if (found || Buffer.byteLength(name) <= SHORTEST_NAME_LIMIT) return found;
+  const suffix = suffixOf(name);
+  return columns.find((column) => column.name.toLowerCase().endsWith(suffix));
 }
 
 /**

@@ -18,7 +18,7 @@ import { isOwnSource, placeTables, type Survey } from './placement';
 import type { Placement, TableWork, Work } from './plan-types';
 import { setAside } from './set-aside';
 import { typeOverrides } from './type-overrides';
-import { checkNarrowedColumns, findOddValues } from './values';
+import { checkNarrowedColumns, checkOddValues } from './values';
 
 const OWN_SOURCE = 'the target is the source; name another database, or another schema with --to-schema';
 
@@ -71,7 +71,7 @@ export async function planWork(
     probe: async (sql) =>
       (await to.use((session) => session.run((each) => ddl.run(each, [sql])))).rows.length > 0,
     typeOverride: (_table, column) => overrides.get(column),
-    holds: await findOddValues(survey, ddl, placements),
+    holds: await checkOddValues(survey, ddl, placements),
     nullsZeroDates: settings.zeroDates === 'NULL',
     allSequences: isWhole && own.length > 0,
   });

@@ -46,10 +46,12 @@ function ownType({ given, source }: ColumnRequest, support: TypeSupport): string
   const { nativeType, collation, declaration } = source;
   if (given && given !== declaration.sql) return given;
   const name = /^\w+/.exec(nativeType)?.[0] ?? '';
+  if (name === '') return undefined;
+  // MariaDB's JSON is LONGTEXT with a check, which only this name brings along.
+  if (name === 'json') return 'JSON';
   const first = (support.isMariadb ? FIRST_MARIADB_WITH : FIRST_MYSQL_WITH)[name];
   if (name in FIRST_MARIADB_WITH && (first === undefined || support.version < first)) return undefined;
   if (given && (!collation || support.collations.has(collation))) return given;
-  if (name === 'json') return 'JSON';
   // MariaDB notes a compressed column in a comment.
   const type = source.labels ? nativeType : nativeType.replace(/ \/\*M?!.*\*\/$/, '');
   return clauses(type, collation && characterSet(nearestCollation(collation, support)));
@@ -71,7 +73,8 @@ function nearestCollation(collation: string, { collations }: TypeSupport): strin
   return candidates.find((name) => collations.has(name)) ?? 'utf8mb4_bin';
 }
 
-function characterSet(collation: string): string {
+function characterSet(collation: string | undefined): string {
+  if (!collation) return 'CHARACTER SET utf8mb4';
   return `CHARACTER SET ${collation.slice(0, collation.indexOf('_'))} COLLATE ${collation}`;
 }
 
@@ -85,7 +88,8 @@ function naturalType(
   { type: given, source, labels, isKey }: ColumnRequest,
   support: TypeSupport,
 ): string | Sized {
-  const collation = collationFor(source, support);
+  // Text with no source to follow compares as the database's own does, unless it must be told apart.
+  const collation = source.nativeType || isKey ? collationFor(source, support) : undefined;
   if (labels?.length && labels.every(isLabel)) return `${enumType(labels)} ${characterSet(collation)}`;
   const sql = syntax.typeName(given, false);
   const type = portableType(given);
@@ -106,7 +110,7 @@ function sqlOf(draft: string | Sized): string {
   const { family, length = Number.POSITIVE_INFINITY, isFixed, collation } = draft;
   const large = family === 'CHAR' ? 'LONGTEXT' : 'LONGBLOB';
   const sized = `${isFixed && length <= LONGEST_FIXED ? '' : 'VAR'}${family}(${length})`;
-  return clauses(length > LONGEST_VARYING ? large : sized, collation && characterSet(collation));
+  return clauses(length > LONGEST_VARYING ? large : sized, family === 'CHAR' && characterSet(collation));
 }
 
 /** Shortens the columns of keys until each key fits. Gives the new lengths of those that may now be too short. */

@@ -90,7 +90,6 @@ export async function columnSchema(
     attributes: clauses(
       srid && `SRID ${srid}`,
       extra.includes('INVISIBLE') && !/ROW (?:START|END)/.test(extra) && 'INVISIBLE',
-      isCheckedText && `CHECK (${jsonCheck(name)})`,
     ),
     oddValues: oddValuesOf(dataType, quote(name)),
   };

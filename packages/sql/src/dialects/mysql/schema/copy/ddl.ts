@@ -179,7 +179,7 @@ export class MysqlDdl extends StandardDdl implements Ddl<MysqlConnection> {
     );
   }
 
-  protected override tableOptions({ options = 'DEFAULT CHARSET=utf8mb4', comment }: NewTable): string {
+  protected override tableOptions({ options = '', comment }: NewTable): string {
     return clauses(
       'ENGINE=InnoDB',
       comment && `COMMENT=${plainText([...comment].slice(0, LONGEST_COMMENT.table).join(''))}`,

@@ -1,3 +1,4 @@
+import { groupEntries, selectEntries } from '../../../../design/catalogue-entries';
 import { clauses } from '../../../../design/standard-ddl';
 import type {
   DatabaseSchema,
@@ -12,7 +13,6 @@ import { displayName, qualifiedName } from '../../../../table';
 import type { MysqlConnection } from '../../connection/connection';
 import { errorNumber } from '../../errors';
 import { syntax } from '../../syntax';
-import { byTable, selectEntries } from './catalogue-query';
 import { type ColumnEntry, columnFields, columnSchema, jsonCheck } from './columns';
 import { parseDefinition, type TableDefinition } from './definition';
 import { withDefinitionSettings } from './settings';
@@ -51,7 +51,7 @@ const EXPRESSIONS: ExpressionStyle = {
   },
 };
 
-const OTHERS = `(SELECT 'view' AS kind, TABLE_NAME AS name FROM information_schema.VIEWS WHERE TABLE_SCHEMA = ?
+const OTHERS = `FROM (SELECT 'view' AS kind, TABLE_NAME AS name FROM information_schema.VIEWS WHERE TABLE_SCHEMA = ?
   UNION ALL SELECT LOWER(ROUTINE_TYPE), ROUTINE_NAME FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = ?
   UNION ALL SELECT 'event', EVENT_NAME FROM information_schema.EVENTS WHERE EVENT_SCHEMA = ?) o`;
 
@@ -70,20 +70,22 @@ export function readSchema(
     const others: SchemaItem[] = [];
     const schemas = wanted.length > 0 ? wanted.map(({ schema }) => schema) : [database ?? ''];
     for (const schema of new Set(schemas)) {
-      const entries = await selectEntries<TableEntry>(
+      const entries = (await selectEntries(
         connection,
         { name: 'TABLE_NAME', kind: 'TABLE_TYPE', engine: 'ENGINE', comment: 'TABLE_COMMENT' },
-        'information_schema.TABLES WHERE TABLE_SCHEMA = ? ORDER BY TABLE_NAME',
+        'FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? ORDER BY TABLE_NAME',
         [schema],
-      );
+      )) as TableEntry[];
       for (const { name } of entries.filter(({ kind }) => kind === 'SEQUENCE')) {
         sequences.push(await readSequence(connection, { schema, name }));
       }
       const names = new Set(wanted.filter((table) => table.schema === schema).map(({ name }) => name));
-      const own = entries.filter(({ name }) => names.has(name));
+      const own = entries.filter(({ name, kind }) => names.has(name) && !kind.endsWith('VIEW'));
       if (own.length > 0) tables.push(...(await readTables(connection, schema, own, sequences)));
       const fields = { kind: 'kind', name: 'name' };
-      others.push(...(await selectEntries<SchemaItem>(connection, fields, OTHERS, [schema, schema, schema])));
+      others.push(
+        ...((await selectEntries(connection, fields, OTHERS, [schema, schema, schema])) as SchemaItem[]),
+      );
     }
     return {
       product: productOf(connection),
@@ -105,15 +107,19 @@ async function readTables(
   sequences: readonly NamedSequence[],
 ): Promise<TableSchema[]> {
   const only = entries.length === 1 ? entries.map(({ name }) => name) : [];
-  const columnEntries = byTable(
-    await selectEntries<ColumnEntry>(
+  const columnEntries = groupEntries(
+    (await selectEntries(
       connection,
       columnFields(connection.server.isMariadb),
-      `information_schema.COLUMNS WHERE TABLE_SCHEMA = ? ${only.length ? 'AND TABLE_NAME = ?' : ''} ORDER BY ORDINAL_POSITION`,
+      `FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ? ${only.length ? 'AND TABLE_NAME = ?' : ''} ORDER BY ORDINAL_POSITION`,
       [schema, ...only],
-    ),
+    )) as ColumnEntry[],
+    'table',
   );
-  const triggers = byTable(await readTriggers(connection, schema, new Set(entries.map(({ name }) => name))));
+  const triggers = groupEntries(
+    await readTriggers(connection, schema, new Set(entries.map(({ name }) => name))),
+    'table',
+  );
   const tables: TableSchema[] = [];
   for (const entry of entries) {
     const table = { schema, name: entry.name };

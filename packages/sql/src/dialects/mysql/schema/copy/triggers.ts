@@ -1,9 +1,9 @@
 import { quoted } from '@rowline/core';
+import { selectEntries } from '../../../../design/catalogue-entries';
 import type { Guard } from '../../../../dialect';
 import { displayName, qualifiedName } from '../../../../table';
 import type { MysqlConnection } from '../../connection/connection';
 import { quote, syntax } from '../../syntax';
-import { selectEntries } from './catalogue-query';
 import { plainText } from './columns';
 
 interface TriggerEntry {
@@ -24,7 +24,7 @@ export async function readTriggers(
   schema: string,
   tables: ReadonlySet<string>,
 ): Promise<(Guard & { readonly table: string })[]> {
-  const entries = await selectEntries<TriggerEntry>(
+  const entries = (await selectEntries(
     connection,
     {
       table: 'EVENT_OBJECT_TABLE',
@@ -32,9 +32,9 @@ export async function readTriggers(
       event: 'LOWER(EVENT_MANIPULATION)',
       mayRemake: MAY_REMAKE,
     },
-    'information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = ? ORDER BY ACTION_ORDER',
+    'FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = ? ORDER BY ACTION_ORDER',
     [schema],
-  );
+  )) as TriggerEntry[];
   const guards = [];
   for (const { table, name, event, mayRemake } of entries.filter((entry) => tables.has(entry.table))) {
     const trigger = qualifiedName(syntax, { schema, name });

@@ -1,0 +1,141 @@
+import { type Column, isRowlineError, type Logger, quoted, type RowSet } from '@rowline/core';
+import {
+  findColumn,
+  fitName,
+  listTables,
+  type NewColumn,
+  originReaderOf,
+  type Session,
+  SHORTEST_NAME_LIMIT,
+  type Table,
+} from '@rowline/sql';
+import { type ColumnOrigins, designColumns, type LoneTableRequest, openDdl } from '@rowline/sql/design';
+import type { TableSettings } from '../settings';
+import { tableNameOf } from '../table/target';
+import { addColumnSql, createTableSql, ensure, newTableName } from './ddl';
+
+/**
+ * A type may be made by another writer at the same moment, so a failure is looked at afresh. If the role may not
+ * make the type at all, the column gets one that needs no making.
+ */
+const TRIES = [{ makesTypes: true }, { makesTypes: true }, { makesTypes: false }];
+
+/** Makes tables and columns for some changes, with the types that `sync` would give them. */
+export class TableMaker {
+  readonly #session: Session;
+  readonly #settings: TableSettings;
+  readonly #log: Logger;
+  readonly #origins: ColumnOrigins | undefined;
+
+  private constructor(
+    session: Session,
+    settings: TableSettings,
+    log: Logger,
+    origins: ColumnOrigins | undefined,
+  ) {
+    this.#session = session;
+    this.#settings = settings;
+    this.#log = log;
+    this.#origins = origins;
+  }
+
+  static async open(
+    session: Session,
+    settings: TableSettings,
+    log: Logger,
+    shapes: readonly RowSet[],
+  ): Promise<TableMaker> {
+    const [read, ...others] = new Set(shapes.map(({ columns }) => originReaderOf(columns)));
+    return new TableMaker(session, settings, log, others.length === 0 ? await read?.() : undefined);
+  }
+
+  /** The key that the rows are known to have in their source. */
+  get sourceKey(): readonly string[] | undefined {
+    return this.#origins?.key;
+  }
+
+  /** Gives the table, and the SQL that made it. */
+  async create(
+    columns: readonly Column[],
+    key: readonly string[],
+  ): Promise<{ table: Table | undefined; sql: string }> {
+    const session = this.#session;
+    const wanted = tableNameOf(this.#settings);
+    const find = (): Promise<Table | undefined> => session.table(wanted);
+    if (!session.dialect.schema) {
+      const sql = await createTableSql(session.database, wanted, columns, key);
+      return { sql, table: await ensure(() => session.query(sql), find) };
+    }
+    const { result, sql } = await this.#make(columns, key, find, ({ ddl, name, fit }, made) => {
+      const parts = key.map((column) => ({ column: fit(column) }));
+      return ddl.createTable({
+        name,
+        columns: made,
+        primaryKey: key.length > 0 ? { role: 'primary', parts } : undefined,
+      });
+    });
+    return { table: result, sql };
+  }
+
+  async addColumn(table: Table, column: Column): Promise<void> {
+    const session = this.#session;
+    const find = async () => findColumn((await session.table(table))?.columns ?? [], column.name);
+    if (!session.dialect.schema) {
+      const sql = await addColumnSql(session.database, table, column);
+      await ensure(() => session.query(sql), find);
+      return;
+    }
+    await this.#make([column], [], find, ({ ddl }, made) =>
+      made.map((each) => ddl.addColumn(table, { ...each, nullable: true })),
+    );
+  }
+
+  async #make<Result>(
+    columns: readonly Column[],
+    key: readonly string[],
+    find: () => Promise<Result | undefined>,
+    statementsFor: (request: LoneTableRequest, made: readonly NewColumn[]) => readonly string[],
+  ): Promise<{ result: Result | undefined; sql: string }> {
+    const session = this.#session;
+    const name = newTableName(session.dialect.syntax, tableNameOf(this.#settings));
+    const fit = await this.#fitterFor(columns);
+    for (let attempt = 0; ; attempt++) {
+      const ddl = await openDdl(session, name.schema);
+      const run = (statements: readonly string[]) =>
+        session.run((connection) => ddl.run(connection, statements));
+      const request: LoneTableRequest = {
+        ddl,
+        name,
+        columns,
+        key,
+        fit,
+        origins: this.#origins,
+        makesTypes: TRIES[attempt]?.makesTypes ?? false,
+        nullsZeroDates: this.#settings.zeroDates === 'NULL',
+        probe: async (sql) => (await run([sql])).rows.length > 0,
+      };
+      const { before, columns: made } = await designColumns(request);
+      const statements = [...before, ...statementsFor(request, made)];
+      try {
+        return { result: await ensure(() => run(statements), find), sql: statements.join(';\n') };
+      } catch (error) {
+        if (before.length === 0 || !isRowlineError(error, 'fatal')) throw error;
+      }
+    }
+  }
+
+  async #fitterFor(columns: readonly Column[]): Promise<(name: string) => string> {
+    const { syntax } = this.#session.dialect;
+    const long = columns.filter(({ name }) => Buffer.byteLength(name) > SHORTEST_NAME_LIMIT);
+    if (long.length === 0) return (name) => syntax.newName?.(name) ?? name;
+    const target = await listTables(this.#session, this.#settings.schemaName);
+    const fit = (name: string): string => fitName(name, { target, syntax });
+    for (const { name } of long.filter(({ name }) => fit(name).toLowerCase() !== name.toLowerCase())) {
+      this.#log.warn(
+        { column: fit(name) },
+        `the name ${quoted(name, 200)} is too long, and becomes ${quoted(fit(name))}`,
+      );
+    }
+    return fit;
+  }
+}
