@@ -13,7 +13,8 @@ import { loadDag } from './dag/load';
 import { EXIT, type ExitCode } from './exit-code';
 import { withIdentityFlags, withLogFlags, withRunFlags } from './flags';
 import { reportFailure } from './output/failure';
-import { type LogFlags, openOutput } from './output/log';
+import type { LogFlags } from './output/log';
+import { openOutput } from './output/open-output';
 import { hideUrlPasswords } from './output/text';
 import { exitWhenFlushed, guardAgainstModules, stopSignal } from './process';
 

@@ -35,7 +35,7 @@ const COUNTER = `import { defineSource } from '@rowline/core';
     async *read({ options: { last, label }, position = 0 }) {
       for (let n = position + 1; n <= last; n++) {
         yield { records: [{ n, label }], position: n };
-        if (n === Number(process.env.DIE_AT)) process.kill(process.pid, 'SIGKILL');
+        if (n === Number(process.env.HANG_AT)) await new Promise((done) => setTimeout(done, 60_000));
       }
     },
   });`;
@@ -107,9 +107,9 @@ test.skipIf(!hasServer('postgres'))(
     const counts = async () =>
       (await db.rows('SELECT count(*), count(DISTINCT n) AS different FROM numbers'))[0].map(Number);
 
-    // The queue holds fewer pages than this, so some have been committed by then.
-    await folder.run(['run', 'dag.yaml'], { env: { DIE_AT: '5000' } });
-    expect((await counts())[0]).toSatisfy((rows) => rows > 0 && rows <= 5000);
+    const first = folder.start(['run', 'dag.yaml'], { env: { HANG_AT: '5000' } });
+    await first.until(async () => (await counts())[0] > 0);
+    await first.stop('SIGKILL');
     expect((await folder.run(['run', 'dag.yaml'])).code).toBe(0);
     expect(await counts()).toEqual([6000, 6000]);
   },

@@ -83,14 +83,31 @@ describe('a source', () => {
     ]);
   });
 
-  test('copies a position that its read goes on to change', async () => {
+  test('joins small pages, and copies the records and positions that its read goes on to change', async () => {
     function* pages() {
-      for (const position = { page: 1 }; position.page < 3; position.page++) yield { position };
+      for (const state = { n: 1 }; state.n <= 3; state.n++) yield { records: [state], position: state };
     }
-    expect((await read(yielding(pages()))).map(({ position }) => position.value)).toEqual([
-      { page: 1 },
-      { page: 2 },
+    const batches = await read(yielding(pages()));
+    expect(batches.flatMap(rowChanges).flatMap(({ rows }) => toRecords(rows))).toEqual([
+      { n: 1 },
+      { n: 2 },
+      { n: 3 },
     ]);
+    expect(batches.map(({ position }) => position.value)).toEqual([{ n: 2 }, { n: 3 }]);
+  });
+
+  test.for([
+    ['waits', () => new Promise(() => {})],
+    ['fails', () => Promise.reject(new Error('failed'))],
+  ])('gives a small page though its read then %s', async ([, next]) => {
+    const source = defineSource({
+      async *read() {
+        yield { records: records(1), position: 'one' };
+        await next();
+      },
+    });
+    const batches = (await source().plan(contextOf())).parts[0].read(contextOf(), { batchRows: 100 });
+    expect((await batches.next()).value.position.value).toBe('one');
   });
 
   test.for([

@@ -42,7 +42,7 @@ export async function planRead(
   return { identity, parts: parts.map((part) => withOrigins(part, database, settings.query, false)), close };
 }
 
-export function refusePlaceholder({ dialect }: Database, { query }: SourceSettings): void {
+export function refusePlaceholder({ dialect }: Pick<Database, 'dialect'>, { query }: SourceSettings): void {
   if (!hasPlaceholder(query, dialect.syntax.lexicon)) return;
   throw badOption(
     'watermarkColumn',

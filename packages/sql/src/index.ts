@@ -7,6 +7,7 @@ export { type DialectChoice, isPostgresUrl, loadDialect, schemeOf } from './regi
 export { type PushedResult, RowSetQueue } from './row-set-queue';
 export * from './session/borrow';
 export * from './session/database';
+export type { DatabaseInfo } from './session/database-info';
 export type { Lease, Pool } from './session/pool';
 export * from './session/session';
 export { type DialectDefinition, defineDialect } from './standard/define-dialect';

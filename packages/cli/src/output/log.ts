@@ -1,7 +1,5 @@
 import type { Logger } from '@rowline/core';
-import { jsonLogger, type RunningJob } from '@rowline/runner';
-import { terminalOutput } from './terminal';
-import { hideUrlPasswords } from './text';
+import type { RunningJob } from '@rowline/runner';
 
 export const LOG_LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
@@ -20,15 +18,4 @@ export interface Output {
   follow?(job: RunningJob): void;
   /** Keeps these lines up to date below the messages, where that can be done. Gives the way to end that. */
   show?(lines: () => readonly string[]): () => void;
-}
-
-export async function openOutput({ logLevel, logFormat }: LogFlags): Promise<Output> {
-  const format = logFormat ?? (process.stderr.isTTY ? 'text' : 'json');
-  const output = format === 'text' ? terminalOutput(process.stderr, logLevel) : await jsonOutput(logLevel);
-  return { ...output, say: (level, fields, message) => output.say(level, fields, hideUrlPasswords(message)) };
-}
-
-async function jsonOutput(level: LogLevel): Promise<Output> {
-  const log = await jsonLogger(level);
-  return { log, say: (severity, fields, message) => log[severity](fields, message) };
 }

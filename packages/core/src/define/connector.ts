@@ -79,6 +79,14 @@ export class Connector<Schema extends z.ZodObject> {
     }
   }
 
+  async *iterate<Item>(task: () => AsyncIterable<Item> | Iterable<Item>): AsyncGenerator<Item, void> {
+    try {
+      yield* task();
+    } catch (error) {
+      throw this.#classified(error);
+    }
+  }
+
   async check(context: NodeContext): Promise<readonly Problem[]> {
     const problems = (await this.call(() => this.#definition.check?.(this.contextOf(context)))) ?? [];
     return problems.map((problem) => ({ ...problem, message: this.redact(problem.message) }));

@@ -1,8 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Batch, Change, Position, Reject, RowChange, TableRef } from '../contracts/batch';
+import { BATCH_BYTES, sizeOf } from '../contracts/rows';
 import type { ReadRequest, Source } from '../contracts/source';
 import { messageOf, quoted, type RowlineError } from '../errors';
 import { didYouMean } from '../suggest';
-import { fromRecords } from '../values/records';
+import type { Value } from '../value';
+import { checkRecord, fromRecords } from '../values/records';
 import { storedPosition } from './position';
 
 /** What the `read` of `defineSource` yields. A page may be of any size, and may only move the position. */
@@ -29,6 +32,13 @@ interface Reporter {
   misuse(fault: string): RowlineError;
 }
 
+/** A page that has been checked, or several small ones that have been joined. */
+interface CheckedPage extends Omit<Page, 'position'> {
+  readonly records: readonly object[];
+  readonly position: Position | undefined;
+  readonly continues: boolean;
+}
+
 /** Turns the pages of one read into batches, and refuses any that would let a row be lost or repeated. */
 export class PageBatcher {
   /** The last one that a finished transaction had. */
@@ -38,6 +48,8 @@ export class PageBatcher {
   readonly #batchRows: number;
   /** Pages have been given that no position covers yet: inside a transaction, or free to be committed. */
   #uncovered: 'none' | 'pending' | 'committed' = 'none';
+  #heldBytes = 0;
+  #held: (CheckedPage & { readonly records: object[] }) | undefined;
 
   constructor(source: Source, connector: Reporter, { position, batchRows }: ReadRequest) {
     this.position = position;
@@ -46,33 +58,28 @@ export class PageBatcher {
     this.#batchRows = batchRows;
   }
 
-  *batchesOf(page: Page): Generator<Batch, void> {
-    this.#checkShape(page);
-    const { records = [], changes = [], rejects } = page;
-    const position = this.#positionOf(page);
-    const hasContent = records.length > 0 || changes.length > 0 || Boolean(rejects?.length);
-    // Once there is a position, rows that have none wait for the next.
-    const awaitsPosition =
-      !position && this.position !== undefined && (hasContent || this.#uncovered === 'pending');
-    const continues = Boolean(page.continues) || awaitsPosition;
-    if (continues) this.#uncovered = this.#uncovered === 'committed' ? 'committed' : 'pending';
-    else if (position) this.#uncovered = 'none';
-    else if (hasContent || this.#uncovered === 'pending') this.#uncovered = 'committed';
-    else return;
-    if (position && !continues) this.position = position;
-
-    // Only a page that stands alone and has no position may be split between transactions.
-    const isAtomic = continues || position !== undefined;
-    for (let start = 0, isLast = false; !isLast; start += this.#batchRows) {
-      isLast = start + this.#batchRows >= records.length;
-      const own = this.#changeOf(page, records.slice(start, start + this.#batchRows));
-      yield {
-        changes: this.#allowed(start === 0 ? [...changes, ...own] : own),
-        rejects: isLast ? rejects : undefined,
-        position: isLast && !continues ? position : undefined,
-        continues: isLast ? continues : isAtomic,
-      };
+  /** The batches that this page completes. A small page is held, for those that follow to join it. */
+  *add(given: Page): Generator<Batch, void> {
+    const page = this.#checked(given);
+    if (!page) return;
+    if (this.#held && !this.#canJoin(this.#held, page)) yield* this.flush();
+    if (!this.#isSmall(page)) return yield* this.#batchesOf(page);
+    const records = this.#held?.records ?? [];
+    for (const [index, record] of page.records.entries()) {
+      checkRecord(record, index + 1);
+      // The connector may fill the same object again for its next page.
+      records.push({ ...record });
     }
+    this.#held = { ...page, records };
+    this.#heldBytes += sizeOf(page.records as Value);
+    if (records.length === this.#batchRows || this.#heldBytes >= BATCH_BYTES) yield* this.flush();
+  }
+
+  *flush(): Generator<Batch, void> {
+    const held = this.#held;
+    this.#held = undefined;
+    this.#heldBytes = 0;
+    if (held) yield* this.#batchesOf(held);
   }
 
   /** `read` has returned. With `readsAgain`, it is about to be called with the last position. */
@@ -86,6 +93,51 @@ export class PageBatcher {
       throw this.#connector.misuse(
         'a streaming read returned with no position, so the next would repeat its records',
       );
+    }
+  }
+
+  #isSmall({ records, changes, rejects }: CheckedPage): boolean {
+    return !changes && !rejects && records.length < this.#batchRows;
+  }
+
+  #canJoin(held: CheckedPage, page: CheckedPage): boolean {
+    if (!this.#isSmall(page) || held.records.length + page.records.length > this.#batchRows) return false;
+    return (
+      held.op === page.op && held.continues === page.continues && isDeepStrictEqual(held.table, page.table)
+    );
+  }
+
+  /** `undefined` for a page that says nothing. */
+  #checked(page: Page): CheckedPage | undefined {
+    this.#checkShape(page);
+    const { records = [], changes = [], rejects } = page;
+    const position = this.#positionOf(page);
+    const hasContent = records.length > 0 || changes.length > 0 || Boolean(rejects?.length);
+    // Once there is a position, rows that have none wait for the next.
+    const awaitsPosition =
+      !position && this.position !== undefined && (hasContent || this.#uncovered === 'pending');
+    const continues = Boolean(page.continues) || awaitsPosition;
+    if (continues) this.#uncovered = this.#uncovered === 'committed' ? 'committed' : 'pending';
+    else if (position) this.#uncovered = 'none';
+    else if (hasContent || this.#uncovered === 'pending') this.#uncovered = 'committed';
+    else return undefined;
+    if (position && !continues) this.position = position;
+    return { ...page, records, position, continues };
+  }
+
+  *#batchesOf(page: CheckedPage): Generator<Batch, void> {
+    const { records, changes = [], rejects, position, continues } = page;
+    // Only a page that stands alone and has no position may be split between transactions.
+    const isAtomic = continues || position !== undefined;
+    for (let start = 0, isLast = false; !isLast; start += this.#batchRows) {
+      isLast = start + this.#batchRows >= records.length;
+      const own = this.#changeOf(page, records.slice(start, start + this.#batchRows));
+      yield {
+        changes: this.#allowed(start === 0 ? [...changes, ...own] : own),
+        rejects: isLast ? rejects : undefined,
+        position: isLast && !continues ? position : undefined,
+        continues: isLast ? continues : isAtomic,
+      };
     }
   }
 

@@ -14,7 +14,7 @@ import {
 } from './connector';
 import { type Page, PageBatcher } from './pages';
 import { storedPosition, typedPosition } from './position';
-import { untilAborted } from './until-aborted';
+import { FLUSH, pull } from './pull';
 
 const DEFAULT_POLL_INTERVAL_MS = 1000;
 
@@ -122,17 +122,18 @@ class DefinedSource<Schema extends z.ZodObject, Cursor> implements Source {
     const batcher = new PageBatcher(this, this.#connector, request);
     for (;;) {
       const position = structuredClone(batcher.position?.value) as Cursor | undefined;
-      const pages = untilAborted(context.signal, this.#connector, (signal) =>
-        this.#definition.read({
+      const pages = pull(context.signal, (signal) => {
+        const given = {
           ...this.#connector.contextOf({ ...context, signal }),
           position,
           batchSize: batchRows,
           once,
-        }),
-      );
+        };
+        return this.#connector.iterate(() => this.#definition.read(given));
+      });
       for await (const page of pages) {
-        if (!this.bounded) onStatus?.('reading');
-        yield* batcher.batchesOf(page);
+        if (page !== FLUSH && !this.bounded) onStatus?.('reading');
+        for (const batch of page === FLUSH ? batcher.flush() : batcher.add(page)) yield batch;
       }
       if (!this.bounded) onStatus?.('caught-up');
       const readsAgain = !this.bounded && !once;

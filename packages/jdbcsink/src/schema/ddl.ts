@@ -1,6 +1,6 @@
 import { type Column, type ColumnType, isRowlineError, type RowSet, type Value } from '@rowline/core';
 import { isExactNumber } from '@rowline/core/internal';
-import type { Database, Syntax, TableName } from '@rowline/sql';
+import type { DatabaseInfo, Syntax, TableName } from '@rowline/sql';
 
 const newName = (syntax: Syntax, name: string): string => syntax.newName?.(name) ?? name;
 
@@ -10,7 +10,7 @@ export function newTableName(syntax: Syntax, { schema, name }: TableName): Table
 
 /** For Rowline's own tables, and for a dialect with no `schema` role. */
 export async function createTableSql(
-  database: Database,
+  database: DatabaseInfo,
   name: TableName,
   columns: readonly Column[],
   key: readonly string[],
@@ -44,7 +44,7 @@ export async function ensure<Result>(
 }
 
 export async function addColumnSql(
-  database: Database,
+  database: DatabaseInfo,
   table: TableName,
   { name, type }: Column,
 ): Promise<string> {

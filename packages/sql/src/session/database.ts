@@ -1,8 +1,8 @@
-import { isRowlineError, messageOf, type NodeContext, RowlineError } from '@rowline/core';
-import { raceAbort, redact } from '@rowline/core/internal';
+import type { NodeContext } from '@rowline/core';
+import { raceAbort } from '@rowline/core/internal';
 import type { Credentials, Dialect, Endpoint } from '../dialect';
 import { type DialectChoice, loadDialect } from '../registry';
-import type { Statements } from '../statements/statements';
+import { DatabaseInfo } from './database-info';
 import { Pool } from './pool';
 import { Session } from './session';
 
@@ -11,8 +11,6 @@ export interface DatabaseOptions extends DialectChoice {
   /** How long a call may hear nothing before the server is asked, on another connection, if it is alive. */
   readonly silenceMs?: number;
 }
-
-const SILENCE_MS = 10_000;
 
 /**
  * Loads the dialect and reads the URL. It connects to nothing.
@@ -34,27 +32,13 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
   return new Database(dialect, dialect.endpoint(jdbcUrl, credentials), silenceMs, login);
 }
 
-export class Database {
-  readonly dialect: Dialect;
-  readonly endpoint: Endpoint;
-  readonly silenceMs: number;
+export class Database extends DatabaseInfo {
   readonly #login: string;
-  #statements: Promise<Statements> | undefined;
 
   /** Databases with the same `login` may share connections. */
-  constructor(dialect: Dialect, endpoint: Endpoint, silenceMs: number = SILENCE_MS, login = '') {
+  constructor(dialect: Dialect, endpoint: Endpoint, silenceMs?: number, login = '') {
+    super(dialect, endpoint, silenceMs);
     this.#login = login;
-    this.dialect = dialect;
-    this.endpoint = endpoint;
-    this.silenceMs = silenceMs;
-  }
-
-  /** Kysely takes longer to load than a small job takes to run, so it is loaded at the first need. */
-  statements(): Promise<Statements> {
-    this.#statements ??= import('../statements/statements').then(
-      ({ Statements }) => new Statements(this.dialect.syntax),
-    );
-    return this.#statements;
   }
 
   /**
@@ -77,26 +61,5 @@ export class Database {
       signal.throwIfAborted();
       throw this.explain(error, `cannot connect to ${this.dialect.name} at ${this.endpoint.address}`);
     }
-  }
-
-  /** Whatever a dialect threw, as an error that is sorted by kind and holds no password. */
-  explain(error: unknown, prefix: string, blameRows = false): RowlineError {
-    if (isRowlineError(error)) {
-      const kind = error.kind === 'row' && !blameRows ? 'fatal' : error.kind;
-      return new RowlineError(kind, error.code, this.#blank(error.message), error.details);
-    }
-    const { kind, message, code, column, row } = this.dialect.classify(error);
-    const text = (message || messageOf(error)).replace(/\s*[\n\r]+\s*/g, ' ');
-    if (kind === 'row' && blameRows) {
-      return new RowlineError('row', 'ROW_REFUSED', this.#blank(text), { databaseCode: code, column, row });
-    }
-    const details = { databaseCode: code };
-    return kind === 'transient'
-      ? new RowlineError('transient', 'DATABASE_UNAVAILABLE', this.#blank(`${prefix}: ${text}`), details)
-      : new RowlineError('fatal', 'DATABASE_ERROR', this.#blank(`${prefix}: ${text}`), details);
-  }
-
-  #blank(text: string): string {
-    return redact(text, this.endpoint.secrets);
   }
 }

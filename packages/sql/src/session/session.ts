@@ -2,7 +2,7 @@ import { type NodeContext, RowlineError, type RowSet } from '@rowline/core';
 import type { Connection, Dialect, Parameter, QueryResult, ReadOptions, ResultColumn } from '../dialect';
 import type { BuiltStatement } from '../statements/statements';
 import type { Table, TableName } from '../table';
-import type { Database } from './database';
+import type { DatabaseInfo } from './database-info';
 import { watchForSilence } from './watchdog';
 
 /** A polite goodbye must not hold up an exit. */
@@ -10,14 +10,14 @@ const CLOSE_TIMEOUT_MS = 1000;
 
 /** One connection, whose calls end on abort or with a dead peer, and throw only `RowlineError`s. */
 export class Session {
-  readonly database: Database;
+  readonly database: DatabaseInfo;
   readonly dialect: Dialect;
   readonly #connection: Connection;
   #context: NodeContext;
   #open = true;
   #lost = false;
 
-  constructor(database: Database, connection: Connection, context: NodeContext) {
+  constructor(database: DatabaseInfo, connection: Connection, context: NodeContext) {
     this.database = database;
     this.dialect = database.dialect;
     this.#connection = connection;

@@ -1,7 +1,7 @@
 import type { Logger } from '@rowline/core';
 import type { Connection } from '../dialect';
 import { isNetworkError } from '../driver';
-import type { Database } from './database';
+import type { DatabaseInfo } from './database-info';
 
 /** One verdict could catch the server between two packets. */
 const VERDICTS_NEEDED = 2;
@@ -11,7 +11,7 @@ const VERDICTS_NEEDED = 2;
  * queries, so it asks the server on a second connection whether it is still at work. Gives the way to stop.
  */
 export function watchForSilence(
-  database: Database,
+  database: DatabaseInfo,
   connection: Connection,
   log: Logger,
   onDead: () => void,
@@ -44,7 +44,7 @@ export function watchForSilence(
 }
 
 async function isServed(
-  database: Database,
+  database: DatabaseInfo,
   openProbe: () => Promise<Connection>,
   ask: (probe: Connection) => Promise<boolean>,
 ): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { type Batch, RowlineError } from '@rowline/core';
+import { type Batch, type Position, RowlineError } from '@rowline/core';
 import { rowCount } from '@rowline/core/internal';
 import { pipe } from '@rowline/runner';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -73,7 +73,7 @@ function positionCases(bench: SourceBench): void {
     const every = Math.ceil(ends.length / 10);
     for (const end of ends.filter((_, index) => (ends.length - 1 - index) % every === 0)) {
       const rest = await bench.read(fixture.source(), {
-        position: JSON.parse(JSON.stringify(batches[end]?.position)),
+        position: asStored(batches[end]?.position as Position),
       });
       expect(bench.idsOf([...batches.slice(0, end + 1), ...rest])).toEqual(IDS);
     }
@@ -152,4 +152,9 @@ function stoppingCases(bench: SourceBench): void {
     // It may finish what it had in hand, but a read that was cut short must not look complete.
     expect(bench.idsOf(batches)).toEqual(IDS);
   });
+}
+
+/** As it comes back from a checkpoint. */
+function asStored(position: Position): Position {
+  return { ...position, value: JSON.parse(JSON.stringify(position.value)) };
 }
