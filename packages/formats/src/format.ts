@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { Batch, Logger, RowSet } from '@rowline/core';
-import type { EncodingType, ReadSettings, WriteSettings } from './options';
+import type { ReadSettings, WriteSettings } from './options';
 
 /** One way to keep rows as bytes. It knows nothing of where the bytes come from or go. */
 export interface Format {
@@ -56,11 +56,4 @@ export interface Encoder<Piece = unknown> {
   flush?(): Buffer;
   /** What ends a complete output. */
   ending(): Buffer;
-}
-
-/** Parquet's libraries are loaded only for a job that needs them. */
-export async function loadFormat(encodingType: EncodingType): Promise<Format> {
-  if (encodingType === 'PARQUET') return (await import('./parquet/format')).parquet;
-  if (encodingType === 'CSV' || encodingType === 'TSV') return (await import('./csv/format')).csv;
-  return (await import('./json/format')).json;
 }

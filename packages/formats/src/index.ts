@@ -1,5 +1,6 @@
-export * from './format';
+export type * from './format';
 export { checkExpansion } from './input/expansion';
+export { loadFormat } from './load-format';
 export {
   type EncodingType,
   encodingTypeOption,

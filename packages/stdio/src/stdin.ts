@@ -4,7 +4,17 @@ import { parseOptions } from '@rowline/core/internal';
 import { loadFormat } from '@rowline/formats';
 import { type StdinOptions, stdinOptions } from './options';
 
-/** Reads records from standard input, or from `stream`, which is destroyed when the read ends. */
+/**
+ * Reads records from standard input, or from `stream`, which is destroyed when the read ends.
+ *
+ * @example
+ * ```ts
+ * import { createReadStream } from 'node:fs';
+ * import { stdinSource } from '@rowline/stdio';
+ *
+ * const source = stdinSource({ encodingType: 'CSV' }, createReadStream('prices.csv'));
+ * ```
+ */
 export function stdinSource(options: StdinOptions = {}, stream?: Readable): Source {
   const settings = parseOptions('stdin', stdinOptions, options);
 

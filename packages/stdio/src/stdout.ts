@@ -5,7 +5,17 @@ import { acceptedOperations, EncodingSession, loadFormat } from '@rowline/format
 import { type StdoutOptions, stdoutOptions } from './options';
 import { StreamDestination } from './stream-destination';
 
-/** Writes rows to standard output, or to `stream`, which is left open. */
+/**
+ * Writes rows to standard output, or to `stream`, which is left open.
+ *
+ * @example
+ * ```ts
+ * import { pipe } from '@rowline/runner';
+ * import { stdinSource, stdoutSink } from '@rowline/stdio';
+ *
+ * await pipe(stdinSource({ encodingType: 'CSV' }), stdoutSink({ encodingType: 'JSON_ARRAY' }));
+ * ```
+ */
 export function stdoutSink(options: StdoutOptions = {}, stream?: Writable): Sink {
   const settings = parseOptions('stdout', stdoutOptions, options);
   return {

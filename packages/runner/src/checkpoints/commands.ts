@@ -29,11 +29,34 @@ interface Visit {
   readonly found: readonly FoundCheckpoint[];
 }
 
+/**
+ * The checkpoints of a graph.
+ *
+ * @example
+ * ```ts
+ * import { type Graph, showState } from '@rowline/runner';
+ *
+ * declare const graph: Graph;
+ *
+ * for (const { sink, position } of await showState(graph)) console.log(sink, position);
+ * ```
+ */
 export function showState(graph: Graph, options: StateOptions = {}): Promise<CheckpointReport[]> {
   return visitRoutes(graph, options, async ({ found }) => found);
 }
 
-/** Deletes the checkpoints, so that the next run reads from the start. The target's rows stay. */
+/**
+ * Deletes the checkpoints, so that the next run reads from the start. The target's rows stay.
+ *
+ * @example
+ * ```ts
+ * import { type Graph, resetState } from '@rowline/runner';
+ *
+ * declare const graph: Graph;
+ *
+ * await resetState(graph, { jobId: 'orders' });
+ * ```
+ */
 export function resetState(graph: Graph, options: StateOptions = {}): Promise<CheckpointReport[]> {
   return visitRoutes(graph, options, async ({ found }) => {
     for (const { store, checkpoint } of found) await store.delete(checkpoint.key);
@@ -41,7 +64,18 @@ export function resetState(graph: Graph, options: StateOptions = {}): Promise<Ch
   });
 }
 
-/** Keeps each position, and accepts the source and the target as they are now. */
+/**
+ * Keeps each position, and accepts the source and the target as they are now.
+ *
+ * @example
+ * ```ts
+ * import { type Graph, keepState } from '@rowline/runner';
+ *
+ * declare const graph: Graph;
+ *
+ * await keepState(graph, { jobId: 'orders' });
+ * ```
+ */
 export function keepState(graph: Graph, options: StateOptions = {}): Promise<CheckpointReport[]> {
   return visitRoutes(graph, options, async (visit) => {
     const { route, settings, target, found } = visit;
@@ -66,7 +100,18 @@ export function keepState(graph: Graph, options: StateOptions = {}): Promise<Che
   });
 }
 
-/** Makes the next run read what comes after `value`, in every part of all `shard.count` shards. */
+/**
+ * Makes the next run read what comes after `value`, in every part of all `shard.count` shards.
+ *
+ * @example
+ * ```ts
+ * import { type Graph, setState } from '@rowline/runner';
+ *
+ * declare const graph: Graph;
+ *
+ * await setState(graph, '2026-07-23T00:00:00Z', { jobId: 'orders' });
+ * ```
+ */
 export async function setState(
   graph: Graph,
   value: string,

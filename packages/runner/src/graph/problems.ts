@@ -8,7 +8,16 @@ type Edges = (id: string) => readonly string[];
 /** Diamonds in a row double the paths each time. */
 const MOST_PATHS = 1000;
 
-/** Everything that is wrong with the shape of a graph. Connects to nothing. */
+/**
+ * Everything that is wrong with the shape of a graph. Connects to nothing.
+ *
+ * @example
+ * ```ts
+ * import { graphProblems } from '@rowline/runner';
+ *
+ * const [problem] = graphProblems([{ id: 'orders', role: 'source' }]); // it has no outputs
+ * ```
+ */
 export function graphProblems(nodes: readonly NodeOutline[], { once }: Ending = {}): GraphProblem[] {
   if (nodes.length === 0) return [{ message: 'the DAG has no nodes' }];
   const byId = new Map(nodes.map((node) => [node.id, node]));

@@ -48,12 +48,42 @@ export async function pipe(source: Source, sink: Sink, options: PipeOptions = {}
   return flow;
 }
 
-/** Rejects only for a bad graph or bad options. Any other failure is on its flow in the report. */
+/**
+ * Rejects only for a bad graph or bad options. Any other failure is on its flow in the report.
+ *
+ * @example
+ * ```ts
+ * import { jdbcSource } from '@rowline/jdbcsource';
+ * import { runJob } from '@rowline/runner';
+ * import { stdoutSink } from '@rowline/stdio';
+ *
+ * const orders = jdbcSource({ jdbcUrl: 'postgres://localhost/shop', query: 'SELECT * FROM orders' });
+ * const { flows } = await runJob([
+ *   { id: 'orders', node: orders, outputs: ['print'] },
+ *   { id: 'print', node: stdoutSink() },
+ * ]);
+ * for (const { error } of flows) if (error) throw error;
+ * ```
+ */
 export async function runJob(graph: Graph, options: JobOptions = {}): Promise<JobReport> {
   return startJob(graph, options).result;
 }
 
-/** As `runJob`, with a view of its progress. */
+/**
+ * As `runJob`, with a view of its progress.
+ *
+ * @example
+ * ```ts
+ * import { type Graph, startJob } from '@rowline/runner';
+ *
+ * declare const graph: Graph;
+ *
+ * const job = startJob(graph);
+ * const timer = setInterval(() => console.log(job.progress().written), 1000);
+ * await job.result;
+ * clearInterval(timer);
+ * ```
+ */
 export function startJob(graph: Graph, options: JobOptions = {}): RunningJob {
   const settings = settingsOf(options);
   const branches = branchesOf(graph, settings);
