@@ -13,6 +13,7 @@ export { startPgBouncer } from './pgbouncer';
 export type { Command, ProgramResult } from './program';
 export { startProxy, type TestProxy } from './proxy';
 export type { Settings } from './recipes';
+export { type ReplicatedServers, startReplicatedServers } from './replica';
 export {
   canStartServers,
   createRootFolder,
