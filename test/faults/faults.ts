@@ -26,7 +26,8 @@ export const FAULTS = [
     weight: 4,
     deal: async ({ job }) => expect((await job.replace('SIGTERM')).code).toBe(0),
   },
-  { name: 'cut from the source', weight: 16, deal: ({ toSource }) => toSource.cut() },
+  { name: 'cut from the source', weight: 10, deal: ({ toSource }) => toSource.cut() },
+  { name: 'cut from the replica', weight: 5, deal: ({ toReplica }) => toReplica.cut() },
   { name: 'cut from the target', weight: 16, deal: ({ toTarget }) => toTarget.cut() },
   { name: 'cut just after COMMIT', weight: 18, deal: ({ toTarget }) => toTarget.cutAfterCommit() },
   {
@@ -54,6 +55,7 @@ export const FAULTS = [
     },
   },
   { name: 'server restart', weight: 2, ownServer: true, deal: ({ server }) => server.restart() },
+  { name: 'replica restart', weight: 1, ownServer: true, deal: ({ replica }) => replica.restart() },
   {
     name: 'server crash',
     weight: 2,

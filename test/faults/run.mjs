@@ -1,9 +1,10 @@
-// Runs the fault test at any length: pnpm faults --faults 1000 [--seed 1]
+// Runs the fault test at any length: pnpm faults --faults 1000 [--seed 1] [--lookback 0]
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 
-const { values } = parseArgs({ options: { faults: { type: 'string' }, seed: { type: 'string' } } });
+const text = { type: 'string' };
+const { values } = parseArgs({ options: { faults: text, seed: text, lookback: text } });
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const { status } = spawnSync(
   process.execPath,
@@ -11,7 +12,12 @@ const { status } = spawnSync(
   {
     cwd: root,
     stdio: 'inherit',
-    env: { ...process.env, ROWLINE_FAULTS: values.faults, ROWLINE_FAULT_SEED: values.seed },
+    env: {
+      ...process.env,
+      ROWLINE_FAULTS: values.faults,
+      ROWLINE_FAULT_SEED: values.seed,
+      ROWLINE_FAULT_LOOKBACK: values.lookback,
+    },
   },
 );
 process.exitCode = status ?? 1;

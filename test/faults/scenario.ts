@@ -4,7 +4,7 @@ import {
   createTestDatabase,
   hasServer,
   startProxy,
-  startServer,
+  startReplicatedServers,
 } from '@rowline/testkit/servers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { workspace } from '../../packages/cli/test/support/command';
@@ -17,6 +17,8 @@ import { createTables, startWriters, TABLES } from './workload';
 const SERVERS = 2;
 const SEED = process.env.ROWLINE_FAULT_SEED ?? '1';
 const FAULTS_EACH = Math.ceil(Number(process.env.ROWLINE_FAULTS ?? SERVERS * FAULTS.length) / SERVERS);
+/** `0` turns looking back off, to show that the test can fail. */
+const LOOKBACK = process.env.ROWLINE_FAULT_LOOKBACK;
 
 /** Keeps a job running as a supervisor would, each time on an empty disk. */
 function supervise(dag) {
@@ -35,17 +37,18 @@ function supervise(dag) {
   return job;
 }
 
-function dagFor(sourceUrl, reader, targetUrl, writer) {
-  const branch = ({ name, watermark, sink }) => [
+function dagFor({ primaryUrl, replicaUrl }, reader, targetUrl, writer) {
+  const branch = ({ name, watermark, sink, lookback, fromReplica }) => [
     {
       id: `read ${name}`,
       commandName: 'jdbcsource',
       config: {
-        jdbcUrl: sourceUrl,
+        jdbcUrl: fromReplica ? replicaUrl : primaryUrl,
         credentialId: 'reader',
         query: `SELECT id, at, v FROM ${name} WHERE ${watermark} > :watermark ORDER BY ${watermark}`,
         watermarkColumn: watermark,
-        pollIntervalMs: 40,
+        pollIntervalMs: 100,
+        lookback: LOOKBACK === undefined ? lookback : Number(LOOKBACK),
       },
       outputs: [name],
     },
@@ -83,51 +86,56 @@ export function faultTest(kind) {
   const title = `loses and repeats no row through ${FAULTS_EACH} faults${ownServer ? '' : ', none of them a restart'}`;
 
   test.runIf(ownServer || hasServer(kind))(title, { timeout: 180_000 + FAULTS_EACH * 10_000 }, async () => {
-    const server = ownServer ? await startServer(kind) : undefined;
+    const servers = ownServer ? await startReplicatedServers(kind) : undefined;
+    const server = servers?.primary;
     const [source, target] = [
       await createTestDatabase(server ?? kind),
       await createTestDatabase(server ?? kind),
     ];
     const [toSource, toTarget] = [await startProxy(source), await startProxy(target)];
+    const toReplica = await startProxy(servers?.replica ?? source);
     onTestFinished(async () => {
-      await Promise.allSettled([toSource.close(), toTarget.close(), source.drop(), target.drop()]);
-      await server?.stop();
+      const proxies = [toSource, toReplica, toTarget].map((proxy) => proxy.close());
+      await Promise.allSettled([...proxies, source.drop(), target.drop()]);
+      await servers?.stop();
     });
     await createTables(source, target);
     const grants = TABLES.map(({ name }) => `SELECT ON ${name}`);
-    const reader = await source.createUser({
-      grants: kind === 'mariadb' ? [...grants, 'PROCESS ON *.*'] : grants,
-    });
+    const reader = await source.createUser({ grants });
+    const urls = { primaryUrl: source.jdbcUrlVia(toSource), replicaUrl: source.jdbcUrlVia(toReplica) };
+    await servers?.replicated();
     const stopWriters = startWriters(source, SEED);
     onTestFinished(stopWriters);
-    const job = supervise(
-      dagFor(source.jdbcUrlVia(toSource), reader, inTheClear(target, toTarget), target.credentials),
-    );
+    const job = supervise(dagFor(urls, reader, inTheClear(target, toTarget), target.credentials));
 
     const below = seeded(`${SEED}/${kind}`);
     const dealt = {};
     await progress(source, target, job, 'the start');
     for (const [index, { name, deal }] of schedule(kinds, FAULTS_EACH, below).entries()) {
       await sleep(below(60));
-      await deal({ job, server, toSource, toTarget, below });
+      await deal({ job, server, replica: servers?.replica, toSource, toReplica, toTarget, below });
       dealt[name] = (dealt[name] ?? 0) + 1;
       await progress(source, target, job, `fault ${index + 1}, ${name}`);
     }
 
     const transactions = await stopWriters();
     expect((await job.current.stop()).code).toBe(0);
+    await servers?.replicated();
     const last = await job.spawn('--once').ended;
     expect(last.code, last.stderr).toBe(0);
     const rows = {};
+    const faulty = [];
     for (const { name } of TABLES) {
       const read = async (database) =>
         (await database.rows(`SELECT id, at, v FROM ${name} ORDER BY id`)).map(String);
       const [sent, arrived] = [await read(source), await read(target)];
       const distinct = new Set(arrived);
       const lost = sent.filter((row) => !distinct.has(row));
-      expect({ name, lost, rows: arrived.length }).toEqual({ name, lost: [], rows: sent.length });
+      const extra = arrived.length - (sent.length - lost.length);
+      if (lost.length > 0 || extra > 0) faulty.push({ name, lost: lost.length, extra, example: lost[0] });
       rows[name] = sent.length;
     }
+    expect(faulty).toEqual([]);
     console.log(JSON.stringify({ kind, seed: SEED, dealt, transactions, rows }, null, 2));
   });
 }

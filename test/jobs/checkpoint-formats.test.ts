@@ -75,7 +75,7 @@ onEachServer((databases) => {
     const { source, target } = databases;
     const add = (first, count) =>
       source.query(
-        `INSERT INTO ${name} SELECT ${first} + seq, concat('k', ${first + 1e6} + seq) FROM ${series(source, count)}`,
+        `INSERT INTO ${name} SELECT ${first + 100} + seq, concat('k', ${first + 1e6} + seq) FROM ${series(source, count)}`,
       );
     await source.query(`CREATE TABLE ${name} (id int PRIMARY KEY, w varchar(10))`);
     await target.query(`CREATE TABLE ${name} (id int, w varchar(10))`);

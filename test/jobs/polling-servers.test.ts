@@ -28,19 +28,6 @@ for (const kind of ['postgres', 'mariadb']) {
     const fill = (name, rows, v) =>
       `CREATE TABLE ${name} (id int PRIMARY KEY, v int); INSERT INTO ${name} SELECT seq, ${v} FROM ${series(source, rows)}`;
 
-    let marks = 0;
-    async function replicated() {
-      const mark = `mark_${++marks}`;
-      await source.query(`CREATE TABLE ${mark} (id int)`);
-      const jdbcUrl = source.jdbcUrlVia(servers.replica);
-      const read = () =>
-        jdbcSource({ ...login(source), jdbcUrl, query: `SELECT * FROM ${mark}` }).check({
-          ...setting(),
-          signal: AbortSignal.timeout(10_000),
-        });
-      await vi.waitFor(async () => expect((await read()).problems).toEqual([]), { timeout: 30_000 });
-    }
-
     test('a late commit on the primary arrives from the replica', async () => {
       await source.query('CREATE TABLE late (id int PRIMARY KEY)');
       const options = { watermark: 'id', from: { jdbcUrl: source.jdbcUrlVia(servers.replica) } };
@@ -48,10 +35,10 @@ for (const kind of ['postgres', 'mariadb']) {
       const slow = await source.connect();
       await slow.query('BEGIN; INSERT INTO late VALUES (1)');
       await source.query('INSERT INTO late VALUES (2)');
-      await replicated();
+      await servers.replicated();
       await expectAllRows();
       await slow.query('COMMIT');
-      await replicated();
+      await servers.replicated();
       expect(await expectAllRows()).toEqual([1, 1]);
     });
 
@@ -61,7 +48,7 @@ for (const kind of ['postgres', 'mariadb']) {
       await pipe(from('moved', source.jdbcUrl), into('moved'), once);
       for (const [id, server] of [servers.replica, servers.primary].entries()) {
         await source.query(`INSERT INTO moved VALUES (${6 + id}, 0)`);
-        await replicated();
+        await servers.replicated();
         expect(await pipe(from('moved', source.jdbcUrlVia(server)), into('moved'), once)).toMatchObject({
           written: 1,
         });

@@ -143,7 +143,7 @@ onEachServer((databases) => {
     expect(await expectAllRows()).toEqual([2, 2]);
   });
 
-  test('a key that is renamed repeats nothing', async () => {
+  test('a key that is renamed, and a watermark that is widened, repeat nothing', async () => {
     const { source, target } = databases;
     const { catchUp, targets } = await table('renamed', 'int');
     await source.query(`INSERT INTO renamed SELECT seq, 1, 0 FROM ${series(source, 500)}`);
@@ -151,6 +151,7 @@ onEachServer((databases) => {
     await source.query(
       'ALTER TABLE renamed RENAME COLUMN id TO code; INSERT INTO renamed VALUES (501, 1, 0)',
     );
+    await source.query(`ALTER TABLE renamed ${kind === 'postgres' ? 'ALTER w TYPE' : 'MODIFY w'} bigint`);
     for (const name of targets) await target.query(`ALTER TABLE ${name} RENAME COLUMN id TO code`);
     expect(await catchUp()).toMatchObject([{ written: 1 }, { written: 1 }]);
   });

@@ -53,7 +53,7 @@ interface StoredRecord extends Notes {
 
 /** The value of a position, for whatever server the next read finds. */
 export function withoutOrigin({ value }: Pick<Position, 'value'>): unknown {
-  return { ...(value as StoredRecord), origin: undefined };
+  return { ...(value as StoredRecord), origin: undefined, generation: undefined };
 }
 
 /** All that a streaming read has delivered. It is saved as the read's position. */

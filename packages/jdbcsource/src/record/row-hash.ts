@@ -27,9 +27,11 @@ let low = 0;
 let high = 0;
 
 function absorbCell(cell: Value, type: ColumnType): void {
-  if (type.kind === 'integer' && typeof cell === 'number') {
-    absorb(cell | 0);
-    absorb(Math.floor(cell / 2 ** 32));
+  // By its value, so that a column can be widened.
+  const integer = type.kind === 'integer' ? Number(cell) : Number.NaN;
+  if (Number.isSafeInteger(integer)) {
+    absorb(integer | 0);
+    absorb(Math.floor(integer / 2 ** 32));
     return;
   }
   const text = stableText(cell, type);

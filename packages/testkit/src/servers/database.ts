@@ -35,7 +35,10 @@ export interface TestDatabase extends ServerAddress {
 const uniqueName = (): string => `rowline_${randomBytes(6).toString('hex')}`;
 
 /** Runs `work` on a short-lived session of the server's administrator. */
-async function asAdmin<T>(server: ServerAddress, work: (admin: TestSession) => Promise<T>): Promise<T> {
+export async function asAdmin<T>(
+  server: ServerAddress,
+  work: (admin: TestSession) => Promise<T>,
+): Promise<T> {
   const admin = await clients[server.kind].connect(server);
   try {
     return await work(admin);

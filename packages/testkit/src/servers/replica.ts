@@ -1,4 +1,5 @@
-import { createTestDatabase } from './database';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { asAdmin } from './database';
 import { mustRun } from './program';
 import { handOver, mariadbRecipe, postgresRecipe, type Recipe, type Settings } from './recipes';
 import { rootCommand } from './root';
@@ -8,6 +9,8 @@ export interface ReplicatedServers {
   primary: TestServer;
   /** Has the primary's databases and logins, a moment later. */
   replica: TestServer;
+  /** Waits until the replica has all that the primary has committed so far. */
+  replicated(): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -28,7 +31,12 @@ export async function startReplicatedServers(kind: 'postgres' | 'mariadb'): Prom
   const primary = await startServer(kind, { settings });
   try {
     const replica = await (kind === 'mariadb' ? mariadbReplica(primary) : postgresStandby(primary));
-    return { primary, replica, stop: () => replica.stop().finally(primary.stop) };
+    return {
+      primary,
+      replica,
+      replicated: () => untilReplicated(primary, replica),
+      stop: () => replica.stop().finally(primary.stop),
+    };
   } catch (error) {
     await primary.stop();
     throw error;
@@ -68,13 +76,29 @@ async function mariadbReplica({
 }: TestServer): Promise<TestServer> {
   const settings = { server_id: 2 };
   const replica = await launch(mariadbRecipe, { kind, database, credentials }, { settings }, folder.suite);
-  const scratch = await createTestDatabase(replica);
-  await scratch.query(
+  await valueOn(
+    replica,
     `CHANGE MASTER TO MASTER_HOST = '${host}', MASTER_PORT = ${port}, MASTER_USER = '${credentials.username}',
        MASTER_PASSWORD = '${credentials.password}', MASTER_SSL = 0, MASTER_USE_GTID = slave_pos,
        MASTER_CONNECT_RETRY = 1;
      START SLAVE`,
   );
-  await scratch.drop();
   return replica;
+}
+
+async function untilReplicated(primary: TestServer, replica: TestServer): Promise<void> {
+  const isMariadb = primary.kind === 'mariadb';
+  const place = await valueOn(
+    primary,
+    isMariadb ? 'SELECT @@gtid_binlog_pos' : 'SELECT pg_current_wal_flush_lsn()',
+  );
+  const reached = isMariadb
+    ? `MASTER_GTID_WAIT('${place}', 1) = 0`
+    : `pg_last_wal_replay_lsn() >= '${place}'`;
+  while ((await valueOn(replica, `SELECT CASE WHEN ${reached} THEN 'yes' END`)) !== 'yes') await sleep(20);
+}
+
+async function valueOn(server: TestServer, sql: string): Promise<unknown> {
+  const [row = {}] = await asAdmin(server, (admin) => admin.query(sql));
+  return Object.values(row)[0];
 }
