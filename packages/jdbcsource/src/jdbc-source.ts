@@ -70,7 +70,7 @@ export function jdbcSource<Shape>(options: JdbcSourceOptions): JdbcSource<Shape>
     emits: ['insert'],
     repeatable: true,
     partitionColumn: settings.partitionColumn,
-    ...(values ? withValues(settings, values, callsOf) : callsOf(settings)),
+    ...withValues(settings, values, callsOf),
     detachPosition: withoutOrigin,
     rowSets: () => rowSetsOf(source, { log, signal }),
     [Symbol.asyncIterator]: () => recordsOf(rowSetsOf(source, { log, signal })) as AsyncIterator<Shape>,

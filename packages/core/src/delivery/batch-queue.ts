@@ -1,6 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Batch, rowChanges, rowCount } from '../contracts/batch';
+import { sizeOf } from '../contracts/rows';
 import { RowlineError } from '../errors';
+import type { Value } from '../value';
 
 const GROUP_ROWS = 50_000;
 const GROUP_BYTES = 8 * 1024 * 1024;
@@ -261,8 +263,8 @@ export class BatchQueue {
 
 function bytesOf(batch: Batch): number {
   const { position, rejects = [] } = batch;
-  // A position that remembers many rows can outweigh them.
-  let bytes = BATCH_OVERHEAD_BYTES + (position ? JSON.stringify(position).length : 0);
+  // A position that remembers many rows can outweigh them. It shares its pages with the one before.
+  let bytes = BATCH_OVERHEAD_BYTES + (position ? sizeOf(position.value as Value) : 0);
   for (const { rows } of rowChanges(batch)) bytes += rows.bytes;
   for (const { record, error } of rejects) bytes += record.length + error.length;
   return bytes;

@@ -1,9 +1,12 @@
 import { isRowlineError, type Logger, RowlineError, type Value } from '@rowline/core';
 import { redact } from '@rowline/core/internal';
+import { type Lexicon, tokenize } from '@rowline/sql';
 
 /** A message that has this much of the start of a value is taken to quote it, cut short. */
 const TELLING_LENGTH = 8;
 const DEEPEST = 8;
+/** A shorter string in a query is a word like any other, and blanking it would shred the message. */
+const SHORTEST_QUERY_SECRET = 6;
 
 /** Blanks the text values of a query in what a source says. Any may be a secret, and servers quote them in errors. */
 export class Concealer {
@@ -36,6 +39,14 @@ export class Concealer {
       log[level](fields, this.text(message));
     return { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
   }
+}
+
+/** The strings written into a query that may be secrets, without their quotes. */
+export function stringsIn(sql: string, lexicon: Lexicon): string[] {
+  return tokenize(sql, lexicon)
+    .filter(({ kind }) => kind === 'string')
+    .map(({ text }) => text.replace(/^(?:\w*'|\$\w*\$|")|(?:'|\$\w*\$|")$/g, ''))
+    .filter((text) => text.length >= SHORTEST_QUERY_SECRET);
 }
 
 function stringsOf(value: Value, depth = 0): string[] {

@@ -1,32 +1,36 @@
-import type { Batch, NodeContext, Source, SourcePart } from '@rowline/core';
+import { type Batch, isRowlineError, type NodeContext, type Source, type SourcePart } from '@rowline/core';
 import { fingerprint } from '@rowline/core/internal';
 import { openDatabase } from '@rowline/sql';
 import type { SourceSettings } from '../options';
-import { Concealer } from './conceal';
+import { Concealer, stringsIn } from './conceal';
 import { fillQuery, type QueryValues } from './fill';
 
 /** The calls of a source that run its query. */
 export type QueryCalls = Pick<Source, 'plan' | 'check' | 'positionAfter'>;
 
-/** The settings with the values written into their query. It connects to nothing. */
-async function filledSettings(settings: SourceSettings, values: QueryValues): Promise<SourceSettings> {
-  const { dialect } = await openDatabase(settings);
-  return { ...settings, query: fillQuery(settings.query, values, dialect.syntax) };
-}
-
-/** Makes those calls with the values in the query, and keeps the values out of all that comes back but rows. */
+/**
+ * Makes those calls with any values in the query, and keeps the values out of all that comes back but rows. The
+ * query's own strings are kept out of what the server says.
+ */
 export function withValues(
   settings: SourceSettings,
-  values: QueryValues,
+  values: QueryValues | undefined,
   callsOf: (settings: SourceSettings) => QueryCalls,
 ): QueryCalls {
-  const concealer = new Concealer([values.named, values.bound]);
+  const concealer = new Concealer([values?.named, values?.bound]);
+  let ownStrings = new Concealer([]);
+  const filledSettings = async (): Promise<SourceSettings> => {
+    const { syntax } = (await openDatabase(settings)).dialect;
+    ownStrings = new Concealer(stringsIn(settings.query, syntax.lexicon));
+    return values ? { ...settings, query: fillQuery(settings.query, values, syntax) } : settings;
+  };
   const rethrow = (error: unknown): never => {
-    throw concealer.error(error);
+    const isFromServer = isRowlineError(error) && error.code === 'DATABASE_ERROR';
+    throw concealer.error(isFromServer ? ownStrings.error(error) : error);
   };
   const concealed = (context: NodeContext): NodeContext => ({ ...context, log: concealer.log(context.log) });
   const call = async <Result>(task: (calls: QueryCalls) => Promise<Result>): Promise<Result> =>
-    task(callsOf(await filledSettings(settings, values))).catch(rethrow);
+    task(callsOf(await filledSettings())).catch(rethrow);
   const concealedPart = (part: SourcePart): SourcePart => ({
     ...part,
     async *read(context, request): AsyncGenerator<Batch> {
@@ -44,7 +48,7 @@ export function withValues(
       const { query = '', ...identity } = plan.identity;
       return {
         ...plan,
-        identity: { ...identity, 'query with its parameters': fingerprint(query) },
+        identity: values ? { ...identity, 'query with its parameters': fingerprint(query) } : plan.identity,
         parts: plan.parts.map(concealedPart),
       };
     },
@@ -53,7 +57,12 @@ export function withValues(
         (await call(async (calls) => calls.check?.(concealed(context)))) ?? {};
       return {
         columns,
-        problems: problems.map((problem) => ({ ...problem, message: concealer.text(problem.message) })),
+        problems: problems.map((problem) => ({
+          ...problem,
+          message: concealer.text(
+            problem.option === 'query' ? ownStrings.text(problem.message) : problem.message,
+          ),
+        })),
       };
     },
     positionAfter:
