@@ -92,6 +92,9 @@ importers:
       knip:
         specifier: ^6.59.0
         version: 6.59.0
+      kysely:
+        specifier: 'catalog:'
+        version: 0.28.21
       mysql2:
         specifier: 'catalog:'
         version: 3.27.0(@types/node@20.19.43)

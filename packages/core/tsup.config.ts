@@ -4,4 +4,6 @@ import { packageBuild } from '../../tsup.base';
 export default packageBuild({
   entry: { index: 'src/index.ts', internal: 'src/internal/index.ts' },
   splitting: true,
+  // Without it, the split CommonJS build turns each import() into a require(), which cannot load a user's module.
+  treeshake: true,
 });

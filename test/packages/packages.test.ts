@@ -135,6 +135,11 @@ describe.skipIf(!hasServer('timescale') || !hasServer('mariadb'))('installed wit
       }
     }
 
+    for (const script of ['job.mjs', 'job.cjs']) {
+      const options = JSON.stringify({ jdbcUrl: 'jdbc:mine:', driverClassName: './dialect.mjs' });
+      expect(await run(project, [process.execPath, script, options])).toContain('MINE');
+    }
+
     await npmInstall(project, [pinned('pg')]);
     await expectBundlesRun(project, pg, '9007199254740994n 19.90\n');
     // The second driver is there to show that it is not loaded.
