@@ -52,7 +52,8 @@ export async function readDag(file: string, findings: Findings, options: LoadOpt
   const root = text === undefined ? undefined : parseYaml(text, environment, findings);
   if (!root) return { file, nodes: [], context: {} };
   findings.section(fileSchema, withoutExtensions(root), 'the DAG file');
-  const [jobContext, list] = [mappingAt(root, 'jobContext'), fieldsOf(root).get('dag')];
+  const jobContext = mappingAt(root, 'jobContext');
+  const list = fieldsOf(root).get('dag');
   const { otherProperties: _, ...context } = findings.section(jobContextSchema, jobContext, 'jobContext');
   const credentials = fieldsOf(mappingAt(jobContext, 'otherProperties'));
   const surroundings = { baseDir: dirname(resolve(file)), credentials, findings };

@@ -120,7 +120,8 @@ function dateParts(text: string, order: SpelledType['dateOrder'], refuse: Refuse
   const american = NAME_THEN_DAY.exec(text);
   if (american) return [american[3], american[1], american[2]];
   const [, first, , second, year = ''] = YEAR_LAST.exec(text) ?? refuse();
-  const [one, two] = [Number(first), Number(second)];
+  const one = Number(first);
+  const two = Number(second);
   if (!order && year.length === 4 && one !== two && one <= 12 && two <= 12) {
     refuse('could have the day or the month first; use ISO 8601, or for CSV set dateOrder to DMY or MDY');
   }

@@ -89,12 +89,14 @@ function typeChooser(layout: Layout, settings: ReadSettings): (index: number) =>
     body.some(({ cells }) =>
       (index === undefined ? cells : [cells[index]]).some((cell) => cell && pattern.test(cell.trim())),
     );
-  const [anyComma, anyPoint] = [shows(DECIMAL_COMMA), shows(DECIMAL_POINT)];
+  const anyComma = shows(DECIMAL_COMMA);
+  const anyPoint = shows(DECIMAL_POINT);
   const isCommaFile = anyComma && !anyPoint && delimiter !== ',';
   // Semicolons are what a spreadsheet saves where the comma is the decimal mark.
   const isSuspect = isCommaFile || (delimiter === ';' && (anyComma || !anyPoint));
   return (index) => {
-    const [comma, point] = [shows(DECIMAL_COMMA, index), shows(DECIMAL_POINT, index)];
+    const comma = shows(DECIMAL_COMMA, index);
+    const point = shows(DECIMAL_POINT, index);
     if (comma ? !point : isCommaFile && !shows(/\./, index)) return { ...plain, decimalSeparator: ',' };
     return comma || (isSuspect && !point) ? { ...plain, pointMayGroup: true } : plain;
   };

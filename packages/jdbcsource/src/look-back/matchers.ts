@@ -102,7 +102,8 @@ function surveyedMatcher({ slicer }: Poll, pages: HashPages, identities: HashBag
     judge(rows) {
       const read = slicer.hashes.of(rows);
       return rows.map((_, index): Verdict => {
-        const [identity, content] = [read[index * 2] as number, read[index * 2 + 1] as number];
+        const identity = read[index * 2] as number;
+        const content = read[index * 2 + 1] as number;
         if (delivered.take(content)) return 'delivered';
         return added.take(content) || identities.copies(identity) === 0 ? 'new' : 'unsure';
       });

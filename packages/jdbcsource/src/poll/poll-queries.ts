@@ -82,7 +82,8 @@ export class PollQueries {
   /** Counts and sums several ranges in one pass of the server. Each must have its `to`. */
   async totals(ranges: Ranges, summand: Summand): Promise<Totals[]> {
     const { syntax } = this.#session.dialect;
-    const [place, value] = [syntax.quote('place'), syntax.quote('summand')];
+    const place = syntax.quote('place');
+    const value = syntax.quote('summand');
     const expression = this.#summand(summand);
     const places = ranges === 'null' ? '0' : this.#text(this.#placeIn(ranges, 0, ranges.length));
     const list = `${places} AS ${place}, ${expression ?? 0} AS ${value}`;
@@ -110,7 +111,8 @@ export class PollQueries {
     if (end - start === 1) return sql.raw(`${start}`);
     const middle = (start + end) >> 1;
     const isBelow = this.#within({ to: ranges[middle - 1]?.to });
-    const [lower, upper] = [this.#placeIn(ranges, start, middle), this.#placeIn(ranges, middle, end)];
+    const lower = this.#placeIn(ranges, start, middle);
+    const upper = this.#placeIn(ranges, middle, end);
     return sql`CASE WHEN ${isBelow} THEN ${lower} ELSE ${upper} END`;
   }
 

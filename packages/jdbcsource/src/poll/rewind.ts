@@ -74,7 +74,8 @@ function isMostAbove(slices: readonly Slice[], watermark: string): boolean {
     const ranges = ids ? unpackRanges(ids) : [];
     if (!ids) balance += Number(to) > id ? count : -count;
     for (let at = 0; at < ranges.length; at += 2) {
-      const [first, last] = [ranges[at] as number, ranges[at + 1] as number];
+      const first = ranges[at] as number;
+      const last = ranges[at + 1] as number;
       const above = Math.max(0, last - Math.max(first - 1, id));
       balance += above - (last - first + 1 - above);
     }

@@ -44,7 +44,8 @@ export class QueryTemplate {
     for (const place of places) refuseInnerLimit(tokens, place);
     const comparisons = places.flatMap((place) => comparisonAround(tokens, place) ?? []);
     const sides = comparisons.map(({ start, operator, end, placeholder }) => {
-      const [left, right] = [tokens.slice(start, operator), tokens.slice(operator + 1, end)];
+      const left = tokens.slice(start, operator);
+      const right = tokens.slice(operator + 1, end);
       return placeholder > operator ? { value: left, bound: right } : { value: right, bound: left };
     });
     const values = sides.map(({ value }) => textOf(value.filter(isSignificant)).toLowerCase());

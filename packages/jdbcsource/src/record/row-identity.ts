@@ -43,7 +43,8 @@ export function carryOver(
     const found = column && columnRef(columns, column);
     return found?.[2] === kind ? [found] : [];
   };
-  const [key, content] = [stored.key.flatMap(find), stored.content.flatMap(find)];
+  const key = stored.key.flatMap(find);
+  const content = stored.content.flatMap(find);
   const isWhole = key.length === stored.key.length && content.length === stored.content.length;
   const isSameKey = `${key.map(([name]) => name).sort()}` === `${wanted.key.map(([name]) => name).sort()}`;
   if (!isWhole || !isSameKey || stored.watermark[2] !== wanted.watermark[2]) return undefined;

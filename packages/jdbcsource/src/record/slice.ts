@@ -82,7 +82,8 @@ function isWorthMerging(lower: Slice, upper: Slice, limits: SliceLimits): boolea
   if (lower.count + upper.count > (lower.hashes ? limits.hashed : limits.counted)) return false;
   if (!lower.hashes !== !upper.hashes || !lower.ids !== !upper.ids) return false;
   if ((lower.checksum === undefined) !== (upper.checksum === undefined)) return false;
-  const [below, above] = [sizeOf(lower), sizeOf(upper)];
+  const below = sizeOf(lower);
+  const above = sizeOf(upper);
   const limit = lower.hashes ? 2 * limits.hashed : limits.counted;
   return below + above <= limit && below <= Math.max(2 * above, TINY_ROWS);
 }

@@ -229,7 +229,8 @@ export class Checkpointer {
   #verify(checkpoint: StoredCheckpoint, table?: TargetFacts): void {
     const saved = stateOf(checkpoint);
     const job = `job ${quoted(this.#key.job)}`;
-    const [was, is] = [checkpoint.key.part, this.#key.part];
+    const was = checkpoint.key.part;
+    const is = this.#key.part;
     if (partCount(was) !== partCount(is) || (was === '') !== (is === '')) {
       throw new RowlineError(
         'config',

@@ -93,7 +93,8 @@ function pathProblems(nodes: readonly NodeOutline[], outputs: Edges): GraphProbl
 function routeProblems(from: NodeOutline, to: NodeOutline, paths: number): GraphProblem[] {
   const source = from.node?.role === 'source' ? from.node : undefined;
   const sink = to.node?.role === 'sink' ? to.node : undefined;
-  const [sourceName, sinkName] = [quoted(from.id), quoted(to.id)];
+  const sourceName = quoted(from.id);
+  const sinkName = quoted(to.id);
   const messages: string[] = [];
   if ((source?.resumable ?? from.streaming) && paths > 1) {
     const kind = from.streaming ? 'streaming' : 'resumable';

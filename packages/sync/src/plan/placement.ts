@@ -87,7 +87,8 @@ async function actionFor(
 
 /** However the two URLs are spelled, no table may be loaded from itself, or from its own standby. */
 export function isOwnSource({ source, target }: Survey, pairs: readonly TablePair[]): boolean {
-  const [from, to] = [source.identity, target.identity];
+  const from = source.identity;
+  const to = target.identity;
   const isStandby = from.isStandby && from.lineage !== undefined && from.lineage === to.lineage;
   if (from.id !== to.id && !isStandby) return false;
   const read = byName(pairs.map((pair) => pair.source));

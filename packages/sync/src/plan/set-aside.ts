@@ -36,7 +36,8 @@ export function setAside(
   const byPiece = byName(pieces);
   for (const piece of pieces) {
     for (const key of piece.foreignKeys) {
-      const [table, child] = [nameOnly(piece), nameOnly(piece.whole)];
+      const table = nameOnly(piece);
+      const child = nameOnly(piece.whole);
       const parent = nameOnly(byPiece.get(displayName(key.parent))?.whole ?? key.parent);
       const parentLoad = byTarget.get(displayName(parent));
       const owner =

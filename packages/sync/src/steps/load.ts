@@ -73,7 +73,8 @@ async function emptyLinkedTables(run: RunState, tables: readonly TableRun[]): Pr
   const linked = new Set<TableRun>();
   let isBlocked = false;
   for (const { child, parent } of run.keptLinks) {
-    const [lower, upper] = [run.tableAt(child), run.tableAt(parent)];
+    const lower = run.tableAt(child);
+    const upper = run.tableAt(parent);
     if (upper?.action !== 'replace' || lower === upper) continue;
     linked.add(upper);
     if (lower && tables.includes(lower)) linked.add(lower);

@@ -29,11 +29,9 @@ export async function setSequences(run: RunState): Promise<void> {
       ),
     ),
   ]);
-  const [sources, targets, sequences] = [
-    byName(source.tables),
-    byName(target.tables),
-    byName(target.sequences),
-  ];
+  const sources = byName(source.tables);
+  const targets = byName(target.tables);
+  const sequences = byName(target.sequences);
 
   const steps = source.sequences
     .filter(({ isOwned }) => !isOwned)

@@ -55,7 +55,9 @@ function decimals({ precision, scale = precision ? 0 : 18, finiteOnly }: Decimal
 
 function times({ kind, precision = 6 }: TemporalType, [first, last]: readonly [number, number]): Domain {
   const startOf = (year: number): number => new Date(0).setUTCFullYear(year) / 1000;
-  const [min, max, ticks] = [startOf(first), startOf(last + 1) - 1, 10 ** precision];
+  const min = startOf(first);
+  const max = startOf(last + 1) - 1;
+  const ticks = 10 ** precision;
   const cell = (seconds: number, fraction: number): string => {
     const [date, time] = new Date(seconds * 1000).toISOString().split(/[T.]/) as [string, string];
     const clock = time + `.${`${fraction}`.padStart(precision, '0')}`.replace(/\.?0*$/, '');

@@ -41,7 +41,8 @@ export function insertCases(bench: Bench): void {
   });
 
   it('rolls back the whole batch of a refused row, and keeps the batches before it', async () => {
-    const [from, to] = [await bench.keyedTable({ v: ddl.integer }), await positive()];
+    const from = await bench.keyedTable({ v: ddl.integer });
+    const to = await positive();
     await bench.sink(from).write(upTo(12).map((id) => ({ id, v: id === 7 ? -1 : 1 })));
     await expect(bench.pipe(bench.wholeTable(from), bench.sink(to, { batchSize: 4 }))).rejects.toThrow(
       /row 7\b/,
@@ -84,7 +85,8 @@ export function insertCases(bench: Bench): void {
 
   it('fires a trigger once for each row that stays', async (test) => {
     bench.needs(test, 'triggers');
-    const [table, audit] = [await positive(), await bench.table({ id: ddl.integer })];
+    const table = await positive();
+    const audit = await bench.table({ id: ddl.integer });
     for (const statement of bench.profile.auditTrigger(table, audit)) await bench.database.query(statement);
     const result = await bench.sink(table, rejecting).write(upTo(200).map((id) => ({ id, v: 200 - id })));
     expect(result).toMatchObject({ written: 199, rejected: 1 });

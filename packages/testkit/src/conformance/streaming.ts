@@ -38,7 +38,8 @@ export function streamingCases(bench: Bench): void {
     it(`follows a watermark of type ${name} across restarts`, async (test) => {
       const w = ddl[name as keyof typeof WATERMARKS];
       if (!w) return test.skip('no such type');
-      const [from, to] = [await bench.keyedTable({ w }), await bench.table({ id: ddl.integer, w })];
+      const from = await bench.keyedTable({ w });
+      const to = await bench.table({ id: ddl.integer, w });
       const records = values.map((value, id) => ({ id, w: value }));
       const feed = bench.sink(from);
       for (const arrivals of [records.slice(0, 2), [], records.slice(2)]) {
@@ -50,10 +51,8 @@ export function streamingCases(bench: Bench): void {
   }
 
   it('resumes inside a tie that is larger than a batch', async () => {
-    const [from, to] = [
-      await bench.keyedTable({ w: ddl.integer }),
-      await bench.keyedTable({ w: ddl.integer }),
-    ];
+    const from = await bench.keyedTable({ w: ddl.integer });
+    const to = await bench.keyedTable({ w: ddl.integer });
     await bench.sink(from).write(upTo(9).map((id) => ({ id, w: 7 })));
     // A row in the way stops the first run partway.
     await bench.run(`INSERT INTO "${to}" VALUES (6, 0)`);
@@ -66,7 +65,8 @@ export function streamingCases(bench: Bench): void {
 
   it('delivers a later row with the last value, once', async () => {
     const columns = { id: ddl.integer, w: ddl.timestamp };
-    const [from, to] = [await bench.table(columns), await bench.table(columns)];
+    const from = await bench.table(columns);
+    const to = await bench.table(columns);
     for (const id of [5, 3, 5]) {
       await bench.sink(from).write([{ id, w: '2026-01-01T09:00:00' }]);
       await catchUp(from, to);
@@ -87,7 +87,8 @@ export function streamingCases(bench: Bench): void {
 
   it('writes each row once when two copies of a job run', async () => {
     const columns = { id: ddl.integer, w: ddl.integer };
-    const [from, to] = [await bench.table(columns), await bench.table(columns)];
+    const from = await bench.table(columns);
+    const to = await bench.table(columns);
     await bench.sink(from).write(upTo(200).map((id) => ({ id, w: id })));
     const options = { once: true, timing: { standbyMs: 100 } };
     const copy = (): Promise<FlowReport> =>
@@ -116,7 +117,8 @@ export function streamingCases(bench: Bench): void {
 
       await bench.run(insert(1));
       await arrived([1]);
-      const [committed, abandoned] = [await bench.begin(insert(2)), await bench.begin(insert(3))];
+      const committed = await bench.begin(insert(2));
+      const abandoned = await bench.begin(insert(3));
       await bench.run(insert(4));
       // Long enough for a source with no defence to move past the open rows.
       await sleep(400);

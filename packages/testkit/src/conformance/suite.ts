@@ -78,7 +78,8 @@ export function describeRoundTrip(home: DialectProfile, away: DialectProfile): v
     options,
     () => {
       useOddTimeZone();
-      const [here, there] = [new Bench(home), new Bench(away)];
+      const here = new Bench(home);
+      const there = new Bench(away);
       for (const type of home.types) {
         it(type.sql, async () => {
           const { table, rows } = await filledTable(here, withoutRounding(type, away));

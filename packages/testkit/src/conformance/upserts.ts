@@ -67,7 +67,8 @@ export function upsertCases(bench: Bench): void {
 
   it('compares keys as the database does', async () => {
     const columns = { v: integer, id: `${text} PRIMARY KEY` };
-    const [together, singly] = [await bench.table(columns), await bench.table(columns)];
+    const together = await bench.table(columns);
+    const singly = await bench.table(columns);
     const records = ['a', 'A', 'a ', 'á', 'a'].map((id, v) => ({ id, v }));
     await upserts(together).write(records);
     const sink = upserts(singly);

@@ -101,7 +101,8 @@ export function valueCases(bench: Bench): void {
   it("rounds digits past a column's scale as the database does", async (test) => {
     const { decimal } = bench.profile.ddl;
     if (!decimal) return test.skip('no exact decimal type');
-    const [ours, theirs] = [await bench.keyedTable({ v: decimal }), await bench.keyedTable({ v: decimal })];
+    const ours = await bench.keyedTable({ v: decimal });
+    const theirs = await bench.keyedTable({ v: decimal });
     const values = ['0.00005', '-0.00005', '0.00025', '1.99995', '2.00004999'];
     await bench.sink(ours).write(values.map((v, id) => ({ id, v })));
     for (const [id, v] of values.entries()) await bench.run(`INSERT INTO "${theirs}" VALUES (${id}, ${v})`);

@@ -54,7 +54,8 @@ export function toInteger(from: ColumnType, to: IntegerType): Converter | undefi
   const [min, max] = integerRange(to);
   if (from.kind === 'integer' && integerRange(from).every((end) => end >= min && end <= max))
     return undefined;
-  const [low, high] = [Number(min), Number(max)];
+  const low = Number(min);
+  const high = Number(max);
   // MySQL's BOOLEAN is an 8-bit integer, so such a column takes `true` and `no` from a CSV file.
   const readsWords = from.kind === 'spelled' && to.bits === 8;
   return (cell) => {

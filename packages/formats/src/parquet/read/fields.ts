@@ -133,7 +133,8 @@ function listOf(element: Shape): Shape {
 
 function structOf(children: readonly SchemaTree[]): Shape {
   const members = children.map((child, index) => {
-    const [name, json] = [jsonString(child.element.name), jsonOf(shapeOf(child))];
+    const name = jsonString(child.element.name);
+    const json = jsonOf(shapeOf(child));
     return (struct: Struct): string => `${name}:${json(struct[index])}`;
   });
   return {
@@ -155,7 +156,8 @@ function nullable(shape: Shape): (assembled: unknown) => Value {
 }
 
 function jsonOf(shape: Shape): (assembled: unknown) => string {
-  const [toCell, encode] = [nullable(shape), jsonEncoder(shape.type)];
+  const toCell = nullable(shape);
+  const encode = jsonEncoder(shape.type);
   return (assembled) => {
     const cell = toCell(assembled);
     return cell === null ? 'null' : encode(cell);

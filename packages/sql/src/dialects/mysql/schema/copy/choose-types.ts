@@ -126,7 +126,8 @@ function fitKeys(
       .filter((at) => at >= 0);
     const lengths = keyLengths(places.map((at) => storageOf(sqlOf(drafts[at] as string | Sized))));
     for (const [part, at] of places.entries()) {
-      const [draft, length] = [drafts[at], lengths[part]];
+      const draft = drafts[at];
+      const length = lengths[part];
       if (typeof draft !== 'object' || length === undefined) continue;
       drafts[at] = { ...draft, length, isFixed: false };
       longest[at] = narrowedTo(length, columns[at] as ColumnRequest);
