@@ -76,7 +76,7 @@ onEachServer((databases) => {
       await run(upsert({ id: 1, n: -1, m: 1 }, { id: 1, m: 2 }));
       await mend();
       for (const _ of [1, 2]) expect(await replay()).toMatchObject({ replayed: 0, kept: 1, held: 1 });
-      expect(await replay({ overwrite: true })).toMatchObject({ replayed: 1, kept: 0 });
+      expect(await replay({ force: true })).toMatchObject({ replayed: 1, kept: 0 });
       expect(await rows()).toEqual(['1,-1']);
     });
   });

@@ -2,9 +2,10 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../package.json';
 import { check } from './commands/check';
 import { copyDag } from './commands/copy';
-import { withCopyFlags } from './commands/copy-flags';
+import { withCopyFlags, withOptionalCopyFlags } from './commands/copy-flags';
 import { namingFlags } from './commands/copy-messages';
 import { type Invocation, runDag } from './commands/job';
+import { namedJob } from './commands/named-job';
 import { replayDag } from './commands/replay';
 import { state } from './commands/state';
 import { withSyncFlags } from './commands/sync-flags';
@@ -19,6 +20,8 @@ import { hideUrlPasswords } from './output/text';
 import { exitWhenFlushed, guardAgainstModules, stopSignal } from './process';
 
 const DAG_FILE = ['<dag.yaml>', 'the DAG file'] as const;
+
+const JOB_FILE = ['[dag.yaml]', 'the DAG file, unless flags describe the job'] as const;
 
 const OVERVIEW = `
 Examples:
@@ -80,10 +83,10 @@ export function createProgram(): Command {
   const replay = program
     .command('replay')
     .description('send dead letters to their sink again')
-    .argument(...DAG_FILE)
-    .option('--overwrite', 'also send letters whose rows may have changed since');
-  withLogFlags(withIdentityFlags(replay)).action((file, flags) =>
-    perform(flags, async (invocation) => replayDag(await loadDag(file), flags, invocation)),
+    .argument(...JOB_FILE)
+    .option('--force', 'also send letters whose rows may have changed since');
+  withLogFlags(withIdentityFlags(withOptionalCopyFlags(replay))).action((file, flags) =>
+    perform(flags, async (invocation) => replayDag(await namedJob(file, flags), flags, invocation)),
   );
 
   addStateCommands(program.command('state').description("show or change a streaming job's position"));
@@ -95,11 +98,11 @@ function addStateCommands(parent: Command): void {
     const command = parent
       .command(name)
       .description(description)
-      .argument(...DAG_FILE)
+      .argument(...JOB_FILE)
       .option('--source <id>', 'only the checkpoints of this source node')
       .option('--sink <id>', 'only the checkpoints of this sink node')
       .option('--json', 'print one JSON object for each checkpoint');
-    return withLogFlags(withIdentityFlags(command));
+    return withLogFlags(withIdentityFlags(withOptionalCopyFlags(command)));
   };
   for (const [name, description] of [
     ['show', 'list the checkpoints'],
@@ -107,16 +110,19 @@ function addStateCommands(parent: Command): void {
     ['keep', 'keep their positions after the query or the target changed'],
   ] as const) {
     subcommand(name, description).action((file, flags) =>
-      perform(flags, async (invocation) => state({ name }, await loadDag(file), flags, invocation)),
+      perform(flags, async (invocation) => state({ name }, await namedJob(file, flags), flags, invocation)),
     );
   }
   subcommand('set', 'make the next run start just after a watermark value')
-    .argument('<value>', 'the last watermark value that counts as delivered')
-    .action((file, value, flags) =>
-      perform(flags, async (invocation) =>
-        state({ name: 'set', value }, await loadDag(file), flags, invocation),
-      ),
-    );
+    .argument('[value]', 'the last watermark value that counts as delivered; required')
+    .action((first, second, flags, command: Command) => {
+      const [file, value] = second === undefined ? [undefined, first] : [first, second];
+      if (value === undefined || (file ?? flags.from) === undefined)
+        command.error("error: missing required argument 'value'");
+      return perform(flags, async (invocation) =>
+        state({ name: 'set', value }, await namedJob(file, flags), flags, invocation),
+      );
+    });
 }
 
 async function perform(

@@ -178,7 +178,7 @@ export interface CheckpointReport {
 
 export interface ReplayOptions extends JobIdentity {
   /** Also send the letters of which it is not known whether their rows have changed since. */
-  readonly overwrite?: boolean;
+  readonly force?: boolean;
 }
 
 export interface ReplayReport {
@@ -189,7 +189,7 @@ export interface ReplayReport {
   readonly kept: number;
   /** Letters that were dropped, because a later version of their row has come. Absent if there were none. */
   readonly superseded?: number;
-  /** Those of `kept` that only `overwrite` lets change a row, as it may be newer. Absent if there were none. */
+  /** Those of `kept` that only `force` lets change a row, as it may be newer. Absent if there were none. */
   readonly held?: number;
   readonly error?: Error;
 }

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 
 export type End = 'jdbcsource' | 'jdbcsink' | 'filesource' | 'filesink' | 'stdin' | 'stdout';
 export type Setting = readonly [option: string, text: string];
@@ -9,6 +9,10 @@ export interface CopyFlags {
   readonly query?: string;
   readonly table?: string;
   readonly schema?: string;
+  readonly overwrite?: boolean;
+  readonly rename?: string;
+  readonly excludeColumns?: string;
+  readonly columnCase?: string;
   readonly sourceOption?: readonly Setting[];
   readonly sinkOption?: readonly Setting[];
   readonly [flag: string]: unknown;
@@ -87,9 +91,6 @@ export const SHORTHANDS: readonly Shorthand[] = [
       "the columns to write or, if the output is a database, the names of the input's cells",
     ],
   }),
-  ...group('To a file or standard output:', ['filesink'], {
-    overwrite: ['--overwrite', 'replace a file that exists'],
-  }),
 ];
 
 const EXAMPLES = `
@@ -113,10 +114,27 @@ export function withCopyFlags(command: Command): Command {
       ),
     )
     .addOption(end('--to <url|path>', 'a file, or - for standard output', 'ROWLINE_TO'))
+    .option('--overwrite', "replace the table's rows, or a file that exists")
+    .option('--rename <old=new,...>', 'give columns new names', joined)
+    .option('--exclude-columns <names>', 'leave these columns out', joined)
+    .option('--column-case <case>', "put the other columns' names in lower or snake case")
     .option('--source-option <name=value>', 'any other option of the source node', addSetting)
     .option('--sink-option <name=value>', 'any other option of the sink node', addSetting);
   for (const { flag } of SHORTHANDS) command.addOption(flag);
   return command.addHelpText('after', EXAMPLES);
+}
+
+/** For a command that takes the flags of a copy in place of a DAG file. Its help shows only the two ends. */
+export function withOptionalCopyFlags(command: Command): Command {
+  for (const option of withCopyFlags(new Command()).options) {
+    const copy: Option = Object.assign(new Option(option.flags), option);
+    command.addOption(copy.makeOptionMandatory(false).hideHelp(!option.mandatory));
+  }
+  return command.addHelpText('after', '\nIn place of a DAG file, give the flags that you gave to copy.');
+}
+
+function joined(text: string, earlier?: string): string {
+  return earlier === undefined ? text : `${earlier},${text}`;
 }
 
 function addSetting(text: string, earlier: readonly Setting[] = []): Setting[] {

@@ -7,6 +7,7 @@ const WORD = /"(?:[^"\\]|\\.)*"|\b(set )?([a-z]+[A-Z]\w*|[a-z]+)\b(?! \(--)/g;
 function flagFor(option: string, end: End, flags: CopyFlags): string | undefined {
   const [source, sink] = endsOf(flags);
   if (option === 'path' || option === 'jdbcUrl') return end === source ? '--from' : '--to';
+  if (option === 'overwrite') return '--overwrite';
   const sets = (ends: readonly End[]): boolean =>
     ends.find((each) => each === source || each === sink) === end;
   return SHORTHANDS.find((shorthand) => shorthand.option === option && sets(shorthand.ends))?.flag.long;

@@ -17,7 +17,7 @@ const CHOSEN_BY: Record<End, string> = {
   stdout: '--to -',
 };
 
-/** The DAG of two nodes that the flags describe. */
+/** The DAG that the flags describe. */
 export async function copyDag(flags: CopyFlags): Promise<Dag> {
   const findings = new Findings();
   const [source, sink] = endsOf(flags);
@@ -33,9 +33,40 @@ export async function copyDag(flags: CopyFlags): Promise<Dag> {
     for (const { message } of own.all) findings.error(undefined, asTyped(message, command, flags, extra));
     return node ? [{ id, outputs, command, config, node }] : [];
   };
-  const nodes = [...(await load('source', source, ['sink'])), ...(await load('sink', sink, []))];
+  const between = await columnsNode(flags, findings);
+  const nodes = [
+    ...(await load('source', source, [between[0]?.id ?? 'sink'])),
+    ...between,
+    ...(await load('sink', sink, [])),
+  ];
   if (findings.errors > 0) throw new DagError(undefined, findings);
   return { nodes, context: {} };
+}
+
+/** The node that renames columns, if any of its flags is given. */
+async function columnsNode(flags: CopyFlags, findings: Findings): Promise<LoadedNode[]> {
+  const given = {
+    rename: flags.rename,
+    exclude: flags.excludeColumns,
+    case: flags.columnCase?.toUpperCase(),
+  };
+  const settings = Object.entries(given).filter(
+    (setting): setting is [string, string] => setting[1] !== undefined,
+  );
+  if (settings.length === 0) return [];
+  const config = configOf(settings);
+  const own = new Findings();
+  const surroundings = { baseDir: process.cwd(), credentials: new Map(), findings: own };
+  const node = await createNode(await COMMANDS.columns(), config, 'columns', surroundings);
+  for (const { message } of own.all) {
+    findings.error(undefined, message.replace('columns: case', '--column-case').replace('columns: ', '--'));
+  }
+  return node ? [{ id: 'columns', outputs: ['sink'], command: 'columns', config, node }] : [];
+}
+
+function writeModeOf({ upsert, overwrite }: CopyFlags): string {
+  if (overwrite) return 'OVERWRITE';
+  return upsert === undefined ? 'INSERT' : 'UPSERT';
 }
 
 /** The options of each kind of node, as far as the flags give them. */
@@ -46,13 +77,18 @@ async function settingsOf(flags: CopyFlags, findings: Findings): Promise<Record<
     jdbcsource: [['jdbcUrl', from]],
     jdbcsink: [
       ['jdbcUrl', to],
-      ['writeMode', flags.upsert === undefined ? 'INSERT' : 'UPSERT'],
+      ['writeMode', writeModeOf(flags)],
     ],
     filesource: source === 'filesource' ? [['path', pathOf(from)]] : [],
     filesink: sink === 'filesink' ? [['path', pathOf(to)]] : [],
     stdin: [],
     stdout: [],
   };
+  if (flags.overwrite) {
+    settings.filesink.push(['overwrite', 'true']);
+    if (sink === 'stdout') findings.error(undefined, '--overwrite goes with --to URL or --to FILE');
+    if (flags.upsert !== undefined) findings.error(undefined, 'give --overwrite or --upsert, not both');
+  }
   const readsTable = source === 'jdbcsource' && query === undefined;
   if (readsTable && table === undefined) findings.error(undefined, '--from URL needs --query or --table');
   else if (readsTable) settings.jdbcsource.push(['query', await wholeTable(flags, findings)]);

@@ -7,14 +7,14 @@ import { counted, grouped } from '../output/text';
 import { type IdentityFlags, type Invocation, identityOf } from './job';
 
 interface ReplayFlags extends IdentityFlags {
-  readonly overwrite?: boolean;
+  readonly force?: boolean;
 }
 
 export async function replayDag(dag: Dag, flags: ReplayFlags, invocation: Invocation): Promise<ExitCode> {
   const { output } = invocation;
   const reports = await replay(dag.nodes, {
     ...identityOf(dag, flags, invocation),
-    overwrite: flags.overwrite,
+    force: flags.force,
   });
   for (const { error, ...report } of reports) {
     const fields = { event: 'summary', ...report };
@@ -34,7 +34,7 @@ function summaryOf({ sink, replayed, kept, superseded, held }: ReplayReport): st
   let text = `${sink}: ${counted(replayed, 'dead letter')} replayed, ${grouped(kept)} kept`;
   if (superseded) text += `, ${grouped(superseded)} dropped because a later version of the row has come`;
   if (held) {
-    text += `; ${grouped(held)} of those kept may be older than the row in the table, and only --overwrite lets them change it`;
+    text += `; ${grouped(held)} of those kept may be older than the row in the table, and only --force lets them change it`;
   }
   return text;
 }

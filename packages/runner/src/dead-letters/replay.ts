@@ -53,7 +53,7 @@ export async function replay(graph: Graph, options: ReplayOptions = {}): Promise
   const reports: ReplayReport[] = [];
   for (const sink of new Map(routes.map(({ sink }) => [sink.id, sink])).values()) {
     const feeders = routes.filter((route) => route.sink.id === sink.id);
-    reports.push(await new SinkReplay(sink, feeders, settings, options.overwrite ?? false).run());
+    reports.push(await new SinkReplay(sink, feeders, settings, options.force ?? false).run());
   }
   return reports;
 }
@@ -67,7 +67,7 @@ class SinkReplay {
   readonly #job: string;
   /** Letters that this replay made, which it must not meet again further on. */
   readonly #made = new Set<string>();
-  readonly #overwrites: boolean;
+  readonly #isForced: boolean;
   #hasLettersToInsert = false;
   #superseded = 0;
   #held = 0;
@@ -75,8 +75,8 @@ class SinkReplay {
   #kept = 0;
   #error: Error | undefined;
 
-  constructor(sink: Named<Sink>, routes: readonly Route[], settings: Settings, overwrites: boolean) {
-    this.#overwrites = overwrites;
+  constructor(sink: Named<Sink>, routes: readonly Route[], settings: Settings, isForced: boolean) {
+    this.#isForced = isForced;
     this.#sink = sink;
     this.#routes = routes;
     this.#settings = settings;
@@ -114,7 +114,7 @@ class SinkReplay {
   #treatmentOf(letter: DeadLetter): Treatment {
     const mark = markOf(letter);
     if (mark === 'superseded') return 'drop';
-    if (this.#overwrites) return 'send';
+    if (this.#isForced) return 'send';
     if (mark === 'overtaken') return 'hold';
     if (letter.key !== undefined || !this.#routes.some(changesRows)) return 'send';
     // The row may be missing because it was deleted, unless the sink itself found that it has no key.
