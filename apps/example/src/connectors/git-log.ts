@@ -51,12 +51,12 @@ export default defineSource({
         'rev-list',
         '--no-walk=unsorted',
         '--no-commit-header',
-        '--format=%H%x00%aI%x00%an%x00%s',
+        '--format=%H%x00%at%x00%an%x00%s',
         ...page,
       ]);
       const records = lines.split('\n').map((line) => {
-        const [hash, time, author, subject] = line.split('\0');
-        return { hash, time, author, subject };
+        const [hash, seconds, author, subject] = line.split('\0');
+        return { hash, time: new Date(Number(seconds) * 1000), author, subject };
       });
       // With merges, only the newest commit says which others were read, so all the pages are one transaction.
       yield { records, continues: true };

@@ -111,10 +111,11 @@ export class Connector<Schema extends z.ZodObject> {
     // `fetch` says only "fetch failed", and keeps the reason in the cause.
     const reason = error instanceof Error ? error.cause : undefined;
     const text = `${this.name}: ${messageOf(error)}${reason ? ` (${messageOf(reason)})` : ''}`;
-    const message = this.redact(text);
+    const blanked = this.redact(text);
+    const message = blanked.trim().replace(/\s*\n\s*/g, ' ');
     const isTransient = [error, reason].some(isNetworkError) || this.#definition.isTransient?.(error);
     return new RowlineError(isTransient ? 'transient' : 'fatal', 'CONNECTOR_FAILED', message, {
-      cause: message === text ? error : undefined,
+      cause: blanked === text ? error : undefined,
     });
   }
 }
