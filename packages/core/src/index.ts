@@ -9,6 +9,7 @@ export { BATCH_BYTES, rowSet, sizeOf } from './contracts/rows';
 export type * from './contracts/sink';
 export type * from './contracts/source';
 export type * from './contracts/state';
+export type { TextCells } from './contracts/text-cells';
 export type { ConnectorContext, NodeFactory } from './define/connector';
 export type { Page } from './define/pages';
 export { defineSink, type SinkContext, type SinkDefinition, type WriteContext } from './define/sink';

@@ -1,6 +1,5 @@
-import { JsonText } from '@rowline/core';
+import { JsonText, LosslessNumber } from '@rowline/core';
 import fc from 'fast-check';
-import { LosslessNumber } from 'lossless-json';
 import { describe, expect, it } from 'vitest';
 import { read, SEED, write } from './support';
 

@@ -1,6 +1,7 @@
 import type { ByteWriter } from '../byte-writer';
 import type { Column } from '../column';
 import type { Row, Value } from '../value';
+import type { TextCells } from './text-cells';
 
 /** The rows in a batch, and so in a transaction, unless the user sets `batchSize`. */
 export const DEFAULT_BATCH_ROWS = 1000;
@@ -27,6 +28,8 @@ export interface RowSet {
    * row by row, exactly as `jsonEncoder` would.
    */
   jsonCells?(): (out: ByteWriter) => void;
+  /** A quicker way into a database than through `rows`, for rows that are held as text. */
+  textCells?(): TextCells | undefined;
   /** Where a row came from, such as `line 17`, if the source knows better than a count of rows. */
   locate?(row: number): string;
 }

@@ -1,4 +1,5 @@
 import { isLosslessNumber, type LosslessNumber } from 'lossless-json';
+import type { ByteWriter } from '../byte-writer';
 import type { DecimalType, FloatType } from '../column';
 import { badValue, quoted } from '../errors';
 
@@ -82,4 +83,21 @@ export function storedFloat(cell: number, { bits, fixedPoint }: FloatType): numb
   const whole = Math.floor(cell);
   const unitsInOne = Number(`1e${fixedPoint.scale}`);
   return whole + Math.round((cell - whole) * unitsInOne) / unitsInOne;
+}
+
+/** Writes a 32-bit integer without making a string. It gives false for the least, which has no opposite. */
+export function printInteger(value: number, out: ByteWriter): boolean {
+  if (value === -(2 ** 31)) return false;
+  if (value < 0) out.byte(0x2d);
+  let rest = value < 0 ? -value : value;
+  let length = 1;
+  for (let limit = 10; rest >= limit; limit *= 10) length++;
+  const start = out.claim(length);
+  const { bytes } = out;
+  for (let at = start + length - 1; at >= start; at--) {
+    const above = (rest / 10) | 0;
+    bytes[at] = 0x30 + rest - above * 10;
+    rest = above;
+  }
+  return true;
 }

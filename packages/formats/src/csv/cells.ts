@@ -1,4 +1,5 @@
 import { badValue } from '@rowline/core';
+import { CELL_FORM, CELL_SPAN } from '@rowline/core/internal';
 import { CR, LF, SPACE } from '../ascii';
 import { MAX_FIELDS, type RecordText } from '../input/records';
 import { byteOf, type Dialect, isDump } from './dialect';
@@ -8,13 +9,13 @@ export type Cell = string | null;
 export interface CellOptions {
   /** A space after the delimiter is part of it. */
   readonly isSpaced?: boolean;
-  /** How many cells are likely. */
-  readonly width?: number;
   /** The cells that are NULL unless they are quoted. Only the empty cell, unless given. */
   readonly nullTexts?: readonly string[];
 }
 
 const DUMP_ESCAPES = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v', 0: '\0' };
+
+const ownSpans = new Int32Array(MAX_FIELDS * CELL_SPAN);
 
 /** Splits records into cells. */
 export class CellSplitter {
@@ -22,20 +23,18 @@ export class CellSplitter {
   readonly #quote: number;
   readonly #escape: number;
   readonly #isSpaced: boolean;
-  readonly #width: number;
-  readonly #nullTexts: readonly string[];
+  readonly #nullTexts: readonly Buffer[];
   readonly #longestNull: number;
   /** For each byte after the escape mark, the byte that the two stand for, or -1 if they stand for themselves. */
   readonly #escaped = new Int16Array(256).fill(-1);
 
-  constructor(dialect: Dialect, { isSpaced = false, width = 0, nullTexts = [''] }: CellOptions = {}) {
+  constructor(dialect: Dialect, { isSpaced = false, nullTexts = [''] }: CellOptions = {}) {
     this.#delimiter = byteOf(dialect.delimiter);
     this.#quote = byteOf(dialect.quote);
     this.#escape = byteOf(dialect.escapeMark);
     this.#isSpaced = isSpaced;
-    this.#width = width;
-    this.#nullTexts = nullTexts;
-    this.#longestNull = Math.max(...nullTexts.map((text) => Buffer.byteLength(text)));
+    this.#nullTexts = nullTexts.map((text) => Buffer.from(text));
+    this.#longestNull = Math.max(...this.#nullTexts.map(({ length }) => length));
     for (const byte of [this.#delimiter, this.#quote, this.#escape, LF, CR]) {
       if (byte >= 0) this.#escaped[byte] = byte;
     }
@@ -45,50 +44,75 @@ export class CellSplitter {
   }
 
   split(text: RecordText, start: number, end: number): Cell[] {
-    const { bytes } = text;
+    const count = this.locate(text.bytes, start, end, ownSpans, 0, MAX_FIELDS);
+    if (count > MAX_FIELDS) throw badValue(`it has more than ${MAX_FIELDS} cells`);
+    const cells = new Array<Cell>(count);
+    for (let cell = 0, at = 0; cell < count; cell++, at += CELL_SPAN) {
+      const form = ownSpans[at] as number;
+      cells[cell] =
+        form === CELL_FORM.null
+          ? null
+          : this.textOf(text, form, ownSpans[at + 1] as number, ownSpans[at + 2] as number);
+    }
+    return cells;
+  }
+
+  /** Puts where the cells are into `spans`, from `index` on. Gives their count, or one more than `most`. */
+  locate(bytes: Buffer, start: number, end: number, spans: Int32Array, index: number, most: number): number {
     const delimiter = this.#delimiter;
     const quote = this.#quote;
     const escapeMark = this.#escape;
-    const cells = new Array<Cell>(this.#width);
     let count = 0;
-    for (let at = start; at <= end; at++) {
-      if (count === MAX_FIELDS) throw badValue(`it has more than ${MAX_FIELDS} cells`);
-      if (this.#isSpaced && count > 0 && bytes[at] === SPACE) at++;
+    for (let at = start, to = index; at <= end; at++, to += CELL_SPAN) {
+      if (count++ === most) break;
+      if (this.#isSpaced && count > 1 && bytes[at] === SPACE) at++;
       const first = at;
-      let bits = 0;
-      let hasEscapes = false;
+      let form: number = CELL_FORM.bare;
       while (bytes[at] === SPACE) at++;
       if (bytes[at] !== quote) {
         for (; at < end; at++) {
-          const byte = bytes[at] as number;
+          const byte = bytes[at];
           if (byte === delimiter) break;
-          bits |= byte;
           if (byte === escapeMark && at + 1 < end) {
-            hasEscapes = true;
+            form = CELL_FORM.other;
             at++;
           }
         }
-        const cell = text.string(first, at, bits);
-        if (at - first <= this.#longestNull && this.#nullTexts.includes(cell)) cells[count++] = null;
-        else cells[count++] = hasEscapes ? this.#unescape(bytes, first, at, -1) : cell;
+        spans[to] = at - first <= this.#longestNull && this.#isNull(bytes, first, at) ? CELL_FORM.null : form;
+        spans[to + 1] = first;
+        spans[to + 2] = at;
         continue;
       }
-      const opened = ++at;
+      spans[to + 1] = ++at;
       for (; at < end; at++) {
-        const byte = bytes[at] as number;
-        bits |= byte;
+        const byte = bytes[at];
         if (byte !== quote && byte !== escapeMark) continue;
         if (byte === quote && bytes[at + 1] !== quote) break;
-        hasEscapes = true;
+        form = CELL_FORM.other;
         at++;
       }
-      cells[count++] = hasEscapes ? this.#unescape(bytes, opened, at, quote) : text.string(opened, at, bits);
-      at++;
+      spans[to] = form;
+      spans[to + 2] = at++;
       while (bytes[at] === SPACE) at++;
       if (at < end && bytes[at] !== delimiter) throw textAfterQuote(count);
     }
-    if (count < this.#width) cells.length = count;
-    return cells;
+    return count;
+  }
+
+  /** The text of a cell that `locate` found, and that is not null. */
+  textOf(text: RecordText, form: number, start: number, end: number): string {
+    if (form === CELL_FORM.bare) return text.string(start, end);
+    const isQuoted = text.bytes[start - 1] === this.#quote;
+    return this.#unescape(text.bytes, start, end, isQuoted ? this.#quote : -1);
+  }
+
+  #isNull(bytes: Buffer, start: number, end: number): boolean {
+    for (const mark of this.#nullTexts) {
+      let same = 0;
+      while (same < mark.length && mark[same] === bytes[start + same]) same++;
+      if (same === mark.length && same === end - start) return true;
+    }
+    return false;
   }
 
   /** Works on bytes, because `replaceAll` would hold an object for each of millions of quotes. */

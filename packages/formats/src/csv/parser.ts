@@ -1,5 +1,6 @@
 import { badValue, type Column, quoted, type Row } from '@rowline/core';
-import { isSpace } from '../ascii';
+import { CELL_FORM, CELL_SPAN } from '@rowline/core/internal';
+import { APOSTROPHE, isSpace } from '../ascii';
 import { badInput, undecodable } from '../input/errors';
 import type { RecordParser, RecordText } from '../input/records';
 import type { ReadSettings } from '../options';
@@ -31,7 +32,7 @@ export class CsvParser implements RecordParser {
     this.#header = header;
     this.#width = header.columns.findLastIndex(Boolean) + 1;
     this.#dialect = dialect;
-    this.#splitter = new CellSplitter(dialect, { isSpaced, nullTexts, width: this.#width });
+    this.#splitter = new CellSplitter(dialect, { isSpaced, nullTexts });
     const skipsHeaders = settings.header !== false && repeatedHeader !== 'KEEP';
     this.#repeatedHeader = skipsHeaders ? new RepeatedHeader(layout, repeatedHeader === 'SKIP') : undefined;
     this.#unescapes = settings.escapeFormulas;
@@ -53,6 +54,40 @@ export class CsvParser implements RecordParser {
       }
     }
     return row;
+  }
+
+  locate(
+    text: RecordText,
+    start: number,
+    end: number,
+    line: number,
+    spans: Int32Array,
+    index: number,
+  ): boolean {
+    const { bytes } = text;
+    const { length } = this.columns;
+    if (length !== this.#width || this.#isBlank(bytes, start, end)) return false;
+    if (this.#questionsQuotes) this.#refuseJoinedRows(text.ascii(start, end), line);
+    if (this.#splitter.locate(bytes, start, end, spans, index, length) !== length) return false;
+    if (this.#repeatedHeader?.mayStartWith(bytes[spans[index + 1] as number] as number)) {
+      const [form, from, to] = [
+        spans[index] as number,
+        spans[index + 1] as number,
+        spans[index + 2] as number,
+      ];
+      const first = form === CELL_FORM.null ? null : this.#splitter.textOf(text, form, from, to);
+      if (this.#repeatedHeader.matches(first, text, start, end, line)) return false;
+    }
+    for (let at = index; this.#unescapes && at < index + length * CELL_SPAN; at += CELL_SPAN) {
+      const mayBeFormula = spans[at] === CELL_FORM.bare && bytes[spans[at + 1] as number] === APOSTROPHE;
+      if (mayBeFormula) spans[at] = CELL_FORM.other;
+    }
+    return true;
+  }
+
+  valueAt(text: RecordText, form: number, start: number, end: number): string {
+    const cell = this.#splitter.textOf(text, form, start, end);
+    return this.#unescapes ? unescapeFormula(cell) : cell;
   }
 
   /** One such line means that the whole file has another encoding, which may make other lines misread. */

@@ -1,4 +1,5 @@
 import { isRowlineError } from '@rowline/core';
+import { isDigit } from '../ascii';
 import { badInput } from '../input/errors';
 import type { RecordText } from '../input/records';
 import { type Cell, CellSplitter } from './cells';
@@ -14,6 +15,7 @@ export class RepeatedHeader {
   /** A row that equals the header, as `stdout` writes it: with its first cell in quotes. */
   readonly #asRow: string;
   readonly #mayBeRow: boolean;
+  readonly #hasNumberAsName: boolean;
   /** The lengths of the first cells that are worth a closer look. */
   readonly #lengths = new Set<number>();
 
@@ -23,7 +25,13 @@ export class RepeatedHeader {
     const first = header.cells[0] ?? '';
     this.#asRow = `${header.bytes}`.replace(first, () => `"${first}"`);
     this.#mayBeRow = header.used === 1 && !isAlwaysSkipped;
+    this.#hasNumberAsName = this.#names.some((name) => isDigit(name.charCodeAt(0)));
     for (const name of [first, ...this.#names]) this.#lengths.add(name.length);
+  }
+
+  /** Rules out, by the first byte of their first cell, the records that start with a number, as most do. */
+  mayStartWith(byte: number): boolean {
+    return !isDigit(byte) || this.#hasNumberAsName;
   }
 
   /** Throws if the record is a header that cannot simply be skipped. */

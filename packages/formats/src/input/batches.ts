@@ -1,19 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import {
-  type Batch,
-  type Column,
-  insertBatch,
-  isRowlineError,
-  type Reject,
-  type Row,
-  type RowSet,
-  rowSet,
-} from '@rowline/core';
+import { type Batch, insertBatch, isRowlineError, type Reject, type Row, rowSet } from '@rowline/core';
 import type { Chunk, FormatRequest } from '../format';
 import { inputChanged } from './errors';
 import type { Framer } from './framer';
 import { type Input, PATIENCE_MS } from './input';
 import { type RecordParser, type Records, RecordText } from './records';
+import { locateCells, type Reading, TextRows } from './text-rows';
 
 export async function* readBatches(
   input: Input,
@@ -21,13 +13,16 @@ export async function* readBatches(
   firstParser: RecordParser,
   request: FormatRequest,
 ): AsyncGenerator<Chunk> {
-  const lines = input.name === undefined ? 'line' : `${input.name} line`;
+  const reading: Reading = {
+    lines: input.name === undefined ? 'line' : `${input.name} line`,
+    wantsSpans: false,
+  };
   let parser = firstParser;
   let isEmpty = true;
   if (request.tracksProgress || request.after) framer.trackProgress();
   for await (const records of frame(input, framer, request)) {
     for (let done = 0; done < records.length; ) {
-      const { batch, count, successor } = parseBatch(records.slice(done, records.length), parser, lines);
+      const { batch, count, successor } = parseBatch(records.slice(done, records.length), parser, reading);
       done += count;
       parser = successor ?? parser;
       isEmpty = false;
@@ -72,10 +67,14 @@ interface Parsed {
   readonly successor: RecordParser | undefined;
 }
 
-/** `lines` is what comes before a line's number in a place. */
-function parseBatch(records: Records, parser: RecordParser, lines: string): Parsed {
-  const text = new RecordText(records);
+function parseBatch(records: Records, parser: RecordParser, reading: Reading): Parsed {
   const allDecodable = isUtf8(records.bytes);
+  const spans = reading.wantsSpans && allDecodable ? locateCells(records, parser) : undefined;
+  if (spans) {
+    const located = new TextRows(records, parser, parser.columns, reading, { spans });
+    return { batch: { ...insertBatch(located), rejects: [] }, count: records.length, successor: undefined };
+  }
+  const text = new RecordText(records);
   const rows: Row[] = [];
   const rejects: Reject[] = [];
   const dropped = new Set<number>();
@@ -91,11 +90,13 @@ function parseBatch(records: Records, parser: RecordParser, lines: string): Pars
     } catch (error) {
       if (!isRowlineError(error, 'row')) throw error;
       const record = JSON.stringify(legible(records.bytesOf(count)));
-      rejects.push({ record, error: error.message, place: `${lines} ${records.line(count)}` });
+      rejects.push({ record, error: error.message, place: `${reading.lines} ${records.line(count)}` });
       dropped.add(count);
     }
   }
-  const data = new TextRows(records.slice(0, count).without(dropped), parser, parser.columns, lines, rows);
+  const data = new TextRows(records.slice(0, count).without(dropped), parser, parser.columns, reading, {
+    rows,
+  });
   return { batch: { ...insertBatch(data), rejects }, count, successor };
 }
 
@@ -105,58 +106,4 @@ function legible(bytes: Buffer): string {
   return bytes
     .toString('latin1')
     .replace(/[\\\x80-\xff]/g, (byte) => `\\x${byte.charCodeAt(0).toString(16)}`);
-}
-
-/** Gives its parsed rows to the first caller and keeps only their text, so a long queue stays small. */
-class TextRows implements RowSet {
-  readonly columns: readonly Column[];
-  readonly length: number;
-  readonly bytes: number;
-  readonly #records: Records;
-  readonly #parser: RecordParser;
-  readonly #lines: string;
-  #parsed: readonly Row[] | undefined;
-
-  constructor(
-    records: Records,
-    parser: RecordParser,
-    columns: readonly Column[],
-    lines: string,
-    parsed?: readonly Row[],
-  ) {
-    this.columns = columns;
-    this.length = records.length;
-    this.bytes = records.size;
-    this.#records = records;
-    this.#parser = parser;
-    this.#lines = lines;
-    this.#parsed = parsed;
-  }
-
-  rows(): readonly Row[] {
-    const rows = this.#parsed ?? this.#parse();
-    this.#parsed = undefined;
-    // The parser makes a row as wide as the columns that it knows at the time.
-    const width = this.columns.length;
-    for (const row of rows) if (row.length !== width) (row as unknown[]).length = width;
-    return rows;
-  }
-
-  slice(start: number, end: number): RowSet {
-    return new TextRows(this.#records.slice(start, end), this.#parser, this.columns, this.#lines);
-  }
-
-  locate(row: number): string {
-    return `${this.#lines} ${this.#records.line(row)}`;
-  }
-
-  #parse(): Row[] {
-    const records = this.#records;
-    const text = new RecordText(records);
-    const rows: Row[] = [];
-    for (let row = 0; row < records.length; row++) {
-      rows.push(this.#parser.parse(text, records.start(row), records.end(row), records.line(row)) as Row);
-    }
-    return rows;
-  }
 }

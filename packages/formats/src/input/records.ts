@@ -1,4 +1,5 @@
-import type { Column, Row } from '@rowline/core';
+import { isAscii } from 'node:buffer';
+import type { Column, Row, Value } from '@rowline/core';
 
 /** The most fields in a record, which is also the most columns in a MySQL table. */
 export const MAX_FIELDS = 4096;
@@ -57,25 +58,30 @@ export class Records {
 /** Cuts strings out of records. ASCII comes from one decoding of them all, which saves a call for each. */
 export class RecordText {
   readonly bytes: Buffer;
-  readonly #latin1: string;
-  readonly #offset: number;
+  readonly #start: number;
+  readonly #end: number;
+  #latin1: string | undefined;
+  #isAscii: boolean | undefined;
 
   constructor(records: Records) {
     const isEmpty = records.length === 0;
     this.bytes = records.bytes;
-    this.#offset = isEmpty ? 0 : records.start(0);
-    this.#latin1 = isEmpty
-      ? ''
-      : this.bytes.toString('latin1', this.#offset, records.end(records.length - 1));
+    this.#start = isEmpty ? 0 : records.start(0);
+    this.#end = isEmpty ? 0 : records.end(records.length - 1);
   }
 
   ascii(start: number, end: number): string {
-    return this.#latin1.slice(start - this.#offset, end - this.#offset);
+    this.#latin1 ??= this.bytes.toString('latin1', this.#start, this.#end);
+    return this.#latin1.slice(start - this.#start, end - this.#start);
   }
 
-  /** `bits` is every byte of the range, joined by a bitwise or. */
-  string(start: number, end: number, bits: number): string {
-    return bits < 0x80 ? this.ascii(start, end) : this.bytes.toString(undefined, start, end);
+  string(start: number, end: number): string {
+    const { bytes } = this;
+    this.#isAscii ??= isAscii(bytes.subarray(this.#start, this.#end));
+    for (let at = this.#isAscii ? end : start; at < end; at++) {
+      if ((bytes[at] as number) >= 0x80) return bytes.toString(undefined, start, end);
+    }
+    return this.ascii(start, end);
   }
 }
 
@@ -84,6 +90,20 @@ export interface RecordParser {
   readonly columns: readonly Column[];
   /** Gives `undefined` for a blank record, and throws an error of kind `row` for a broken one. */
   parse(text: RecordText, start: number, end: number, line: number): Row | undefined;
+  /**
+   * Puts where the record's cells are into `spans`, from `index` on, in place of making a row. Gives false, or
+   * throws as `parse` would, unless it is an ordinary row of the known columns.
+   */
+  locate(
+    text: RecordText,
+    start: number,
+    end: number,
+    line: number,
+    spans: Int32Array,
+    index: number,
+  ): boolean;
+  /** The value of a cell that `locate` found, and that is neither null nor absent. */
+  valueAt(text: RecordText, form: number, start: number, end: number): Value;
   /** What to throw for a record that is not UTF-8. */
   undecodable(line: number): Error;
   /** A parser with no columns, once this one has gathered too many to go on. */

@@ -1,4 +1,5 @@
 import { badValue, type Column, type ColumnType, type Row, type Value } from '@rowline/core';
+import { CELL_FORM, CELL_SPAN } from '@rowline/core/internal';
 import { CLOSE_BRACE, COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from '../ascii';
 import { undecodable } from '../input/errors';
 import { MAX_FIELDS, type RecordParser, type RecordText } from '../input/records';
@@ -46,11 +47,34 @@ export class JsonParser implements RecordParser {
     }
     const known = this.#fields.length;
     try {
-      return this.#members(scanner, text.bytes);
+      const row = new Array<Value>(known);
+      this.#members(scanner, text.bytes, row);
+      return row;
     } catch (error) {
       this.#forgetFrom(known);
       throw error;
     }
+  }
+
+  locate(
+    text: RecordText,
+    start: number,
+    end: number,
+    _line: number,
+    spans: Int32Array,
+    index: number,
+  ): boolean {
+    const scanner = new JsonScanner(text, start, end);
+    const known = this.#fields.length;
+    try {
+      return scanner.accept(OPEN_BRACE) && this.#members(scanner, text.bytes, undefined, spans, index);
+    } finally {
+      this.#forgetFrom(known);
+    }
+  }
+
+  valueAt(text: RecordText, form: number, start: number, end: number): Value {
+    return form === CELL_FORM.string ? text.string(start, end) : new JsonScanner(text, start, end).value();
   }
 
   undecodable(): Error {
@@ -62,8 +86,9 @@ export class JsonParser implements RecordParser {
     return isCrowded ? new JsonParser() : undefined;
   }
 
-  #members(scanner: JsonScanner, bytes: Buffer): Row {
-    const row = new Array<Value>(this.#fields.length);
+  /** Fills the row or, if there is none, the spans. Those have no room for a new field, at which it gives false. */
+  #members(scanner: JsonScanner, bytes: Buffer, row?: Value[], spans?: Int32Array, index = 0): boolean {
+    const known = this.#fields.length;
     let count = 0;
     if (!scanner.accept(CLOSE_BRACE)) {
       let previous = this.#opening;
@@ -74,14 +99,16 @@ export class JsonParser implements RecordParser {
         if (field && startsWith(bytes, scanner.at, field.spelling)) scanner.at += field.spelling.length;
         else field = previous.next = this.#field(scanner, bytes);
         scanner.expect(COLON, 'a colon');
-        row[field.index] = scanner.value();
+        if (row) row[field.index] = scanner.value();
+        else if (field.index >= known) return false;
+        else scanner.locate(spans as Int32Array, index + field.index * CELL_SPAN);
         previous = field;
       } while (scanner.accept(COMMA));
       scanner.expect(CLOSE_BRACE, 'a comma or a closing bracket');
     }
     if (scanner.peek() >= 0) scanner.fail('nothing more');
     if (count > this.#widestRecord) this.#widestRecord = count;
-    return row;
+    return true;
   }
 
   #field(scanner: JsonScanner, bytes: Buffer): Field {

@@ -1,5 +1,5 @@
 import { badValue, JsonText, quoted, type Value } from '@rowline/core';
-import { MAX_VALUE_DEPTH } from '@rowline/core/internal';
+import { CELL_FORM, MAX_VALUE_DEPTH, readDouble } from '@rowline/core/internal';
 import { LosslessNumber } from 'lossless-json';
 import {
   BACKSLASH,
@@ -19,15 +19,10 @@ import {
   ZERO,
 } from '../ascii';
 import type { RecordText } from '../input/records';
-import { POWERS_OF_TEN, shortestDouble } from './double';
 
 const LOWER_CASE = 0x20;
 const [LETTER_E, LETTER_F, LETTER_T, LETTER_U] = Buffer.from('eftu');
 const SHORT_ESCAPES = Buffer.from('"\\/bfnrt');
-/** Any decimal of this many digits survives a trip through a double. */
-const SAFE_DIGITS = 15;
-/** Below this, JavaScript writes a number with an exponent. */
-const SMALLEST_PLAIN = 1e-6;
 
 /**
  * Reads the values of one record. `JSON.parse` cannot do it: it rounds numbers, forgets the text of
@@ -38,8 +33,6 @@ export class JsonScanner {
   readonly #text: RecordText;
   readonly #bytes: Buffer;
   readonly #end: number;
-  /** The bytes of the strings passed since it was cleared, joined by a bitwise or. */
-  #bits = 0;
 
   constructor(text: RecordText, start: number, end: number) {
     this.#text = text;
@@ -80,17 +73,32 @@ export class JsonScanner {
     if (isDigit(byte) || byte === MINUS) return this.#number();
     if (byte !== OPEN_BRACE && byte !== OPEN_BRACKET) return this.#literal(byte);
     const start = this.at;
-    this.#bits = 0;
     this.#passValue(1);
-    return new JsonText(this.#text.string(start, this.at, this.#bits));
+    return new JsonText(this.#text.string(start, this.at));
+  }
+
+  /** Passes the next value, and puts its form, start and end into `spans`. */
+  locate(spans: Int32Array, index: number): void {
+    const byte = this.peek();
+    const start = this.at;
+    let form: number = CELL_FORM.bare;
+    if (byte === QUOTE) form = this.#passString() ? CELL_FORM.other : CELL_FORM.string;
+    else if (isDigit(byte) || byte === MINUS) this.#passNumber();
+    else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
+      this.#passValue(1);
+      form = CELL_FORM.other;
+    } else if (this.#literal(byte) === null) form = CELL_FORM.null;
+    const quotes = form === CELL_FORM.string ? 1 : 0;
+    spans[index] = form;
+    spans[index + 1] = start + quotes;
+    spans[index + 2] = this.at - quotes;
   }
 
   /** Reads the string whose opening quote is next. */
   string(): string {
     const start = this.at;
-    this.#bits = 0;
-    if (this.#passString()) return JSON.parse(this.#text.string(start, this.at, this.#bits));
-    return this.#text.string(start + 1, this.at - 1, this.#bits);
+    if (this.#passString()) return JSON.parse(this.#text.string(start, this.at));
+    return this.#text.string(start + 1, this.at - 1);
   }
 
   /** Says whether the string has escapes. */
@@ -98,17 +106,14 @@ export class JsonScanner {
     const bytes = this.#bytes;
     const end = this.#end;
     let hasEscapes = false;
-    let bits = 0;
     let at = this.at + 1;
     for (; at < end; at++) {
       const byte = bytes[at] as number;
       if (byte === QUOTE) {
         this.at = at + 1;
-        this.#bits |= bits;
         return hasEscapes;
       }
       if (byte < SPACE) break;
-      bits |= byte;
       if (byte === BACKSLASH) {
         hasEscapes = true;
         this.#checkEscape(at++);
@@ -161,19 +166,22 @@ export class JsonScanner {
     this.expect(close, 'a comma or a closing bracket');
   }
 
-  #passNumber(): void {
+  /** Says whether it has a fraction. */
+  #passNumber(): boolean {
     const bytes = this.#bytes;
     if (bytes[this.at] === MINUS) this.at++;
     if (bytes[this.at] === ZERO) this.at++;
     else this.#passDigits();
-    if (bytes[this.at] === POINT) {
+    const hasFraction = bytes[this.at] === POINT;
+    if (hasFraction) {
       this.at++;
       this.#passDigits();
     }
-    if (((bytes[this.at] as number) | LOWER_CASE) !== LETTER_E) return;
+    if (((bytes[this.at] as number) | LOWER_CASE) !== LETTER_E) return hasFraction;
     this.at++;
     if (bytes[this.at] === PLUS || bytes[this.at] === MINUS) this.at++;
     this.#passDigits();
+    return hasFraction;
   }
 
   #passDigits(): void {
@@ -186,48 +194,13 @@ export class JsonScanner {
   /** A JavaScript number if that prints as the same text, so that no digit changes on the way. */
   #number(): number | LosslessNumber {
     const start = this.at;
-    const plain = this.#plainNumber();
+    const hasFraction = this.#passNumber();
+    const plain =
+      hasFraction && this.#bytes[this.at - 1] === ZERO ? Number.NaN : readDouble(this.#bytes, start, this.at);
     if (!Number.isNaN(plain)) return plain;
-    this.#passNumber();
     const text = this.#text.ascii(start, this.at);
     const number = Number(text);
     return `${number}` === text ? number : new LosslessNumber(text);
-  }
-
-  /** Reads the usual numbers by arithmetic alone. For any other it gives NaN, and stays where it is. */
-  #plainNumber(): number {
-    const bytes = this.#bytes;
-    const isNegative = bytes[this.at] === MINUS;
-    const first = isNegative ? this.at + 1 : this.at;
-    let at = first;
-    let point = -1;
-    let digits = 0;
-    let head = 0;
-    let tail = 0;
-    for (; ; at++) {
-      const byte = bytes[at] as number;
-      if (!isDigit(byte)) {
-        if (byte !== POINT || point >= 0) break;
-        point = at;
-      } else if (digits < SAFE_DIGITS) {
-        head = head * 10 + (byte - ZERO);
-        if (head > 0) digits++;
-      } else if (++digits <= SAFE_DIGITS + 2) tail = tail * 10 + (byte - ZERO);
-    }
-    const whole = (point < 0 ? at : point) - first;
-    const places = point < 0 ? 0 : at - point - 1;
-    if (whole === 0 || whole > SAFE_DIGITS || (whole > 1 && bytes[first] === ZERO)) return Number.NaN;
-    if (point >= 0 && (places === 0 || places >= POWERS_OF_TEN.length || bytes[at - 1] === ZERO))
-      return Number.NaN;
-    if (digits > SAFE_DIGITS + 2 || ((bytes[at] as number) | LOWER_CASE) === LETTER_E) return Number.NaN;
-    const scale = POWERS_OF_TEN[places] as number;
-    const value =
-      digits <= SAFE_DIGITS
-        ? head / scale
-        : shortestDouble(head, POWERS_OF_TEN[digits - SAFE_DIGITS] as number, tail, scale);
-    if (!(value >= SMALLEST_PLAIN || (value === 0 && !isNegative))) return Number.NaN;
-    this.at = at;
-    return isNegative ? -value : value;
   }
 }
 

@@ -25,6 +25,7 @@ export class TableEncoder {
   readonly #writer: TableWriter;
   readonly #mappings = new WeakMap<readonly Column[], ColumnMapping>();
   #encoded = new WeakMap<RowSet, EncodedBatch>();
+  readonly #unfitForText = new WeakSet<ColumnMapping>();
   #separatesKeys = false;
 
   constructor(session: Session, target: WriteTarget, writer: TableWriter, settings: SinkSettings) {
@@ -99,6 +100,8 @@ export class TableEncoder {
       if (chunk !== undefined)
         return { statements: [{ columns, chunk }], refusals: [], isPassedThrough: true };
     }
+    const fromText = this.#encodeText(data, mapping);
+    if (fromText) return fromText;
     const converted = mapping.convert(data.rows());
     const encode = (rows: readonly Row[]): Statement[] =>
       this.statementsFor(columns, rows, converted.hasAbsentCells, this.#separatesKeys);
@@ -108,6 +111,28 @@ export class TableEncoder {
       if (!isRowlineError(error, 'row')) throw error;
       return encodeSingly(converted, encode);
     }
+  }
+
+  /** Gives nothing if a row needs a statement of its own, or more than conversion to say what is wrong with it. */
+  #encodeText(data: RowSet, mapping: ColumnMapping): EncodedBatch | undefined {
+    const { columns, textFields } = mapping;
+    if (!textFields || !this.#writer.encodeText || this.#separatesKeys || this.#unfitForText.has(mapping))
+      return undefined;
+    const cells = data.textCells?.();
+    if (!cells) return undefined;
+    try {
+      const { chunk, leftOut = [] } = this.#writer.encodeText(columns, textFields, cells, data.length) ?? {};
+      const refusals = leftOut.flatMap((row) =>
+        mapping.convert(data.slice(row, row + 1).rows()).refusals.map((refusal) => ({ ...refusal, row })),
+      );
+      if (chunk !== undefined && refusals.length === leftOut.length) {
+        return { statements: leftOut.length < data.length ? [{ columns, chunk }] : [], refusals };
+      }
+      this.#unfitForText.add(mapping);
+    } catch (error) {
+      if (!isRowlineError(error, 'row')) throw error;
+    }
+    return undefined;
   }
 }
 

@@ -10,8 +10,9 @@ import {
   type Value,
 } from '@rowline/core';
 import { didYouMean } from '@rowline/core/internal';
-import { findByName, type Table, type TableColumn, type WriteTarget } from '@rowline/sql';
+import { findByName, type Table, type TableColumn, type TextField, type WriteTarget } from '@rowline/sql';
 import type { SinkSettings } from '../settings';
+import { type Field, textField } from './field';
 import { type Match, matchColumns } from './match';
 
 /** A row of a batch that will not be written. */
@@ -30,18 +31,6 @@ export interface ConvertedRows {
   readonly origins: readonly number[];
   readonly refusals: readonly Refusal[];
   readonly hasAbsentCells: boolean;
-}
-
-interface Field {
-  readonly source: number;
-  readonly column: TableColumn;
-  readonly convert: Converter | undefined;
-  /** Why the cell may not be null, if it may not. */
-  readonly needsValue: string | undefined;
-  readonly mayBeAbsent: boolean;
-  /** What stands for an absent cell: null where that makes no difference, so that more rows share a shape. */
-  readonly absent: null | undefined;
-  readonly isExcused: boolean;
 }
 
 /** A field that makes its record a bad row by being there. */
@@ -66,6 +55,8 @@ export class ColumnMapping {
   readonly lack: Omit<Refusal, 'row'> | undefined;
   /** The source's own bytes may go to the table: no cell would be changed, or refused by anyone else. */
   readonly isTransparent: boolean;
+  /** One for each of `columns`, if nothing but its own cells decides whether a row is written. */
+  readonly textFields: readonly TextField[] | undefined;
   /** The columns that are converted between having a zone and having none. */
   readonly zoneChanges: readonly string[];
   /** The columns that the source has too, but that the database computes. */
@@ -121,6 +112,8 @@ export class ColumnMapping {
       !(field.needsValue && field.column.nullable);
     this.isTransparent =
       !lacking && this.#fields.length === sourceColumns.length && this.#fields.every(passes);
+    const isSimple = !lacking && strays.length + this.#aliases.length + this.#ignored.length === 0;
+    this.textFields = isSimple ? this.#fields.map((field) => textField(field, typeOf(field))) : undefined;
     this.zoneChanges = this.#fields
       .filter(
         (field) => [typeOf(field).kind, field.column.type.kind].sort().join() === 'timestamp,timestamptz',

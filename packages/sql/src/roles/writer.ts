@@ -1,4 +1,4 @@
-import type { Row, WireRows } from '@rowline/core';
+import type { Row, TextCells, Value, WireRows } from '@rowline/core';
 import type { Table, TableColumn } from '../table';
 
 export type WriteMode = 'INSERT' | 'UPSERT' | 'INSERT_IGNORE';
@@ -10,6 +10,15 @@ export interface WriteTarget {
   readonly key: readonly TableColumn[];
   /** Write given values even into identity columns that refuse them. */
   readonly keepIdentity: boolean;
+}
+
+/** Where a column's cells are among some `TextCells`, and how to read them. */
+export interface TextField {
+  readonly source: number;
+  /** Text in the usual spelling of the column's type needs no `convert`. */
+  readonly isPlain: boolean;
+  /** Takes any cell, null and absent ones too. `undefined` means that its row must be left out. */
+  convert(cell: Value): Value;
 }
 
 /**
@@ -26,6 +35,13 @@ export interface TableWriter<Chunk = unknown> {
   encode(columns: readonly TableColumn[], rows: readonly Row[]): Chunk;
   /** A chunk made of the source's own bytes, if they are exactly what these columns take. */
   passThrough?(columns: readonly TableColumn[], wire: WireRows, rows: number): Chunk | undefined;
+  /** A chunk made straight from the text of cells, with a field for each column, if the writer can. */
+  encodeText?(
+    columns: readonly TableColumn[],
+    fields: readonly TextField[],
+    cells: TextCells,
+    rows: number,
+  ): { readonly chunk: Chunk; readonly leftOut: readonly number[] } | undefined;
   /** Runs inside a transaction. Resolves to the number of rows that it left out without an error. */
   write(columns: readonly TableColumn[], chunks: readonly Chunk[]): Promise<number>;
 }

@@ -1,5 +1,5 @@
 import type { ColumnType, Value } from '@rowline/core';
-import { postgresText, shortestFloat32 } from '@rowline/core/internal';
+import { postgresText, printDouble, printInteger, shortestFloat32 } from '@rowline/core/internal';
 import { type Codec, QUOTE, readInt64, writeInt64 } from './codec';
 
 const BACKSLASH = 0x5c;
@@ -8,6 +8,10 @@ export const bool: Codec = {
   name: 'bool',
   oid: 16,
   decode: ({ bytes }, start) => bytes[start] === 1,
+  printJson: ({ bytes }, start, _end, out) => {
+    out.utf8(bytes[start] === 1 ? 'true' : 'false');
+    return true;
+  },
   encode: (cell, out) => out.byte(cell ? 1 : 0),
 };
 
@@ -22,6 +26,7 @@ export const int2: Codec = {
   name: 'int2',
   oid: 21,
   decode: ({ view }, start) => view.getInt16(start),
+  printJson: ({ view }, start, _end, out) => printInteger(view.getInt16(start), out),
   encode: (cell, out) => out.int16(cell as number),
 };
 
@@ -29,6 +34,7 @@ export const int4: Codec = {
   name: 'int4',
   oid: 23,
   decode: ({ view }, start) => view.getInt32(start),
+  printJson: ({ view }, start, _end, out) => printInteger(view.getInt32(start), out),
   encode: (cell, out) => out.int32(cell as number),
 };
 
@@ -37,12 +43,17 @@ export const objectId: Codec = {
   name: 'oid',
   oid: 26,
   decode: ({ view }, start) => view.getUint32(start),
+  printJson: undefined,
 };
 
 export const int8: Codec = {
   name: 'int8',
   oid: 20,
   decode: readInt64,
+  printJson: ({ view }, start, _end, out) => {
+    const low = view.getInt32(start + 4);
+    return view.getInt32(start) === low >> 31 && printInteger(low, out);
+  },
   encode: (cell, out) => writeInt64(cell as number | bigint, out),
 };
 
@@ -60,6 +71,7 @@ export const float8: Codec = {
   name: 'float8',
   oid: 701,
   decode: ({ view }, start) => view.getFloat64(start),
+  printJson: ({ view }, start, _end, out) => printDouble(view.getFloat64(start), out),
   encode: (cell, out) => {
     const at = out.claim(8);
     out.view.setFloat64(at, cell as number);

@@ -15,12 +15,12 @@ import { type Codec, type Input, outOfRange, QUOTE, readInt64, writeInt64 } from
 
 /** PostgreSQL counts from 2000-01-01, and gives the extremes of each integer to the infinities. */
 const EPOCH_DAYS = 10_957;
-const EPOCH_SECONDS = EPOCH_DAYS * SECONDS_PER_DAY;
+export const EPOCH_SECONDS: number = EPOCH_DAYS * SECONDS_PER_DAY;
 const MAX_INT32 = 2 ** 31 - 1;
 const MAX_INT64 = 2n ** 63n - 1n;
 /** Beyond these, a count would wrap round before the server could refuse it. */
 const MOST_SECONDS = 9_223_372_000_000;
-const MOST_SECONDS_IN_A_NUMBER = 9e9;
+export const MOST_SECONDS_IN_A_NUMBER = 9e9;
 
 /** Rounds to microseconds as the server rounds the same text: in a double, halves to even. */
 export function roundedMicros(nanos: number): number {

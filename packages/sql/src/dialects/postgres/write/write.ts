@@ -1,12 +1,13 @@
-import { type Row, RowlineError, type WireRows } from '@rowline/core';
+import { type Row, RowlineError, type TextCells, type WireRows } from '@rowline/core';
 import { postgresText } from '@rowline/core/internal';
-import type { TableWriter, WriteTarget } from '../../../dialect';
+import type { TableWriter, TextField, WriteTarget } from '../../../dialect';
 import { displayName, qualifiedName } from '../../../table';
 import type { PostgresConnection } from '../connection/connection';
 import type { PostgresColumn, PostgresTable } from '../schema/catalogue';
 import { quoteText, syntax } from '../syntax';
 import { BINARY_FORMAT, type Encoder, encodeBinaryRows, transpose } from '../values/binary-rows';
 import { text } from '../values/codecs-basic';
+import { encodeTextCells } from '../values/from-text';
 import { columnList, insertInto, writeFromArrays } from './statements';
 
 interface Chunk {
@@ -48,10 +49,22 @@ export class PostgresWriter implements TableWriter<Chunk> {
     if (this.#copies && !columns.every((column) => column.codec?.encode)) {
       return { format: 'text', data: copyText(columns, rows), rows: rows.length };
     }
-    const encoders = columns.map(
-      ({ codec, type }): Encoder => codec?.encode ?? ((cell, out) => out.utf8(postgresText(cell, type))),
-    );
-    return { format: 'binary', data: encodeBinaryRows(encoders, rows), rows: rows.length };
+    return { format: 'binary', data: encodeBinaryRows(columns.map(encoderOf), rows), rows: rows.length };
+  }
+
+  encodeText(
+    columns: readonly PostgresColumn[],
+    fields: readonly TextField[],
+    cells: TextCells,
+    rows: number,
+  ): { chunk: Chunk; leftOut: readonly number[] } | undefined {
+    if (this.#copies && !columns.every((column) => column.codec?.encode)) return undefined;
+    const steps = columns.map((column, index) => {
+      const { type, codec } = column;
+      return { type, codec, field: fields[index] as TextField, encode: encoderOf(column) };
+    });
+    const { data, leftOut } = encodeTextCells(steps, cells, rows);
+    return { chunk: { format: 'binary', data, rows: rows - leftOut.length }, leftOut };
   }
 
   passThrough(columns: readonly PostgresColumn[], wire: WireRows, rows: number): Chunk | undefined {
@@ -106,6 +119,10 @@ export class PostgresWriter implements TableWriter<Chunk> {
     const arrays = transpose(data, rows, oids);
     return async () => (await this.#connection.query(sql, arrays)).affected;
   }
+}
+
+function encoderOf({ codec, type }: PostgresColumn): Encoder {
+  return codec?.encode ?? ((cell, out) => out.utf8(postgresText(cell, type)));
 }
 
 /** Splits the chunks into groups that one statement can carry: of one format and, except for COPY, of bounded size. */
