@@ -197,6 +197,18 @@ importers:
         specifier: workspace:^
         version: link:../../packages/testkit
 
+  packages/cdcsource:
+    dependencies:
+      '@rowline/core':
+        specifier: workspace:^
+        version: link:../core
+      '@rowline/sql':
+        specifier: workspace:^
+        version: link:../sql
+      zod:
+        specifier: 'catalog:'
+        version: 4.7.2
+
   packages/cli:
     dependencies:
       '@electric-sql/pglite':
@@ -212,6 +224,9 @@ importers:
         specifier: 'catalog:'
         version: 15.1.3
     devDependencies:
+      '@rowline/cdcsource':
+        specifier: workspace:^
+        version: link:../cdcsource
       '@rowline/core':
         specifier: workspace:^
         version: link:../core

@@ -1,4 +1,4 @@
-import { createTestDatabase, type TestDatabase } from '@rowline/testkit/servers';
+import { createTestDatabase, startLoggingServer, type TestDatabase } from '@rowline/testkit/servers';
 import { onTestFinished } from 'vitest';
 import type { Block } from './pages';
 
@@ -30,8 +30,10 @@ export async function withSampleDatabases({ code, sql = {} }: Block): Promise<st
   for (const [, , scheme, name] of code.matchAll(SAMPLE_URL)) {
     const kind = kindOf(scheme);
     if (databases.has(kind + name)) continue;
-    const db = await createTestDatabase(kind);
-    onTestFinished(() => db.drop());
+    // The shared servers keep no log that can be followed.
+    const own = /cdcsource/i.test(code) && name === 'shop' ? await startLoggingServer(kind) : undefined;
+    const db = await createTestDatabase(own ?? kind);
+    onTestFinished(() => (own ? own.stop() : db.drop()));
     databases.set(kind + name, db);
     await db.query(tables(kind === 'mariadb' ? 'datetime(6)' : 'timestamptz'));
     if (name === 'shop') await db.query(ROWS);

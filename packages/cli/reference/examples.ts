@@ -35,6 +35,21 @@ export const EXAMPLES: Record<keyof typeof COMMANDS, Example> = {
     commandName: stdout
 `,
   },
+  cdcsource: {
+    prints: '"_table":"orders","_op":"insert"',
+    purpose: 'Print every order, and then each insert, update and delete as it is committed.',
+    dag: `${CREDENTIALS}dag:
+  - id: shop
+    commandName: cdcsource
+    config:
+      jdbcUrl: jdbc:postgresql://localhost:5432/shop
+      credentialId: shop
+      tables: orders
+    outputs: [print]
+  - id: print
+    commandName: stdout
+`,
+  },
   jdbcsink: {
     stdin: 'region,sku,price\neu,007,1.75\n',
     purpose: 'Apply a price list to a table, and set aside the rows that the database refuses.',

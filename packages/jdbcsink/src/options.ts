@@ -87,6 +87,13 @@ export const jdbcSinkOptions = z
       .boolean()
       .default(false)
       .describe('Leaves out fields that have no column, instead of treating their records as bad rows.'),
+    deletedColumn: z
+      .string()
+      .min(1)
+      .optional()
+      .describe(
+        'For the changes of `cdcsource`: keep deleted rows, and set this timestamp column to when the delete arrived.',
+      ),
     keepIdentity: z
       .boolean()
       .default(false)

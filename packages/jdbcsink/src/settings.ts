@@ -35,13 +35,14 @@ export type SinkSettings = Omit<z.output<z.ZodObject<typeof tableSinkOptions>>, 
   };
 
 /** A sink's settings for one of its tables. */
-export type TableSettings = SinkSettings & { readonly tableName: string };
+export type TableSettings = SinkSettings & Pick<TableRef, 'replica'> & { readonly tableName: string };
 
 /** The settings for the table that a change goes to. The sink's own names come before those of the change. */
 export function tableSettings(settings: SinkSettings, ref: TableRef | undefined): TableSettings {
   const { tableName, schemaName } = settings;
-  if (tableName !== undefined) return { ...settings, tableName };
-  if (ref) return { ...settings, tableName: ref.name, schemaName: schemaName ?? ref.schema };
+  const own = ref?.replica ? { ...settings, replica: ref.replica, keepIdentity: true } : settings;
+  if (tableName !== undefined) return { ...own, tableName };
+  if (ref) return { ...own, tableName: ref.name, schemaName: schemaName ?? ref.schema };
   const message = 'tableName is required, because these rows name no table of their own';
   throw new RowlineError('config', 'BAD_OPTIONS', message, { option: 'tableName' });
 }

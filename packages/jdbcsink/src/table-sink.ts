@@ -1,4 +1,4 @@
-import { RowlineError, type Sink, warningsOnly } from '@rowline/core';
+import { RowlineError, type Sink, type Takes, warningsOnly } from '@rowline/core';
 import { checkSink } from './check';
 import { DirectWriter } from './library/direct-writer';
 import { reportRejects, type WriteCounts } from './library/outcome';
@@ -31,13 +31,20 @@ const ON_REPEAT = {
   OVERWRITE: 'duplicates',
 } as const;
 
+/** A dead letter must be a change of the source, and not what several have come to. */
+function mergedForm({ onRowError, deletedColumn }: SinkSettings): Takes['merged'] {
+  if (onRowError !== 'STOP') return undefined;
+  return deletedColumn === undefined ? 'net' : 'keeping-deleted';
+}
+
 /** Builds a sink from options that are already checked. For `jdbcSink`, and for sinks that extend it. */
 export function tableSink(settings: SinkSettings): TableSink {
   const { schemaName, tableName, writeMode, batchSize, logger = warningsOnly } = settings;
   const sink: Sink = {
     role: 'sink',
     target: `${schemaName === undefined ? '' : `${schemaName}.`}${tableName ?? '*'}`,
-    accepts: ['insert', 'upsert', 'delete', 'deleteWhere'],
+    accepts: ['insert', 'upsert', 'update', 'delete', 'deleteWhere'],
+    takes: { merged: mergedForm(settings), cascades: tableName === undefined },
     needsTableNames: tableName === undefined,
     batchSize,
     onRepeat: ON_REPEAT[writeMode],

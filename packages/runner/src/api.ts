@@ -1,4 +1,4 @@
-import type { DagNode, Logger, PoolOptions, Shard } from '@rowline/core';
+import type { DagNode, Lag, Logger, PoolOptions, Shard } from '@rowline/core';
 import type { DlqConfig } from './dead-letters/config';
 
 /** A node's place in a graph. */
@@ -128,6 +128,8 @@ export interface JobReport extends Counts {
 export interface RunningJob {
   /** Cheap enough to call several times a second. */
   progress(): JobReport;
+  /** Asks the source of each flow, in their order, how far behind the flow is. Only a log can tell. Never rejects. */
+  lags(): Promise<(Lag | undefined)[]>;
   /** Never rejects: each failure is on its own flow. */
   readonly result: Promise<JobReport>;
 }
@@ -162,6 +164,10 @@ export interface StateOptions extends JobIdentity {
 }
 
 export interface CheckpointReport {
+  /** From `showState`, for a source that can tell. */
+  readonly lag?: Lag;
+  /** From `resetState`: what it has removed from the source. */
+  readonly removed?: readonly string[];
   readonly job: string;
   readonly source: string;
   readonly part: string;

@@ -6,6 +6,12 @@ import type { FlowReport, MetricsOptions, MetricsServer, RunningJob } from './ap
 const LABELS = ['job_id', 'source', 'sink'];
 const BUCKETS = [0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 10, 60];
 
+const LAGS = [
+  ['lag_seconds', "Time since the source's log was where the checkpoint is.", 'seconds'],
+  ['lag_bytes', "Size of the source's log after the checkpoint.", 'bytes'],
+  ['retained_log_bytes', 'Size of the log that the source keeps for this flow.', 'retainedBytes'],
+] as const;
+
 const COUNTERS: readonly (readonly [string, string, (flow: FlowReport) => number])[] = [
   ['rows_read_total', 'Rows that were written, skipped or rejected.', (flow) => flow.read],
   ['rows_written_total', 'Rows committed to the sink.', (flow) => flow.written],
@@ -51,6 +57,7 @@ export async function serveMetrics(options: MetricsOptions): Promise<MetricsServ
     metric('seconds_since_caught_up', 'Time since the sink had every row of the source.'),
   );
   const failed = new Gauge(metric('failed', '1 if the flow has failed, and 0 otherwise.'));
+  const lags = LAGS.map(([name, help, field]) => ({ gauge: new Gauge(metric(name, help)), field }));
   const batchTime = new Histogram({
     ...metric('batch_seconds', 'Time taken by a transaction.'),
     buckets: BUCKETS,
@@ -74,8 +81,25 @@ export async function serveMetrics(options: MetricsOptions): Promise<MetricsServ
     jobs.set(job, flows);
   };
 
+  /** A source that cannot be reached has no lag to show, which is better than an old one. */
+  const measureLags = async (): Promise<void> => {
+    const measured = await Promise.all(
+      [...jobs].map(async ([job, flows]) => ({ flows, found: await job.lags() })),
+    );
+    for (const { gauge, field } of lags) {
+      gauge.reset();
+      for (const { flows, found } of measured) {
+        for (const [index, flow] of flows.entries()) {
+          const value = found[index]?.[field];
+          if (value !== undefined) gauge.set(labelsOf(flow), value);
+        }
+      }
+    }
+  };
+
   const answer = async (path: string | undefined): Promise<[number, string, string]> => {
     for (const job of jobs.keys()) count(job);
+    if (path === '/metrics') await measureLags();
     if (path === '/metrics') return [200, registry.contentType, await registry.metrics()];
     if (path !== '/health') return [404, 'text/plain', 'Try /metrics or /health.\n'];
     const flows = [...latest.values()].map(({ job, source, sink, status }) => ({

@@ -3,7 +3,9 @@ import type { SchemaRoles } from './roles/ddl';
 import type { Connection, Credentials, Endpoint } from './roles/endpoint';
 import type { Fence, FenceRequest, Polling } from './roles/fence';
 import type { Loan } from './roles/loan';
+import type { ChangeLog } from './roles/log';
 import type { Reader } from './roles/reader';
+import type { Replica } from './roles/replica';
 import type { Syntax } from './roles/syntax';
 import type { Transactions } from './roles/transactions';
 import type { TableWriter, WriteTarget } from './roles/writer';
@@ -14,7 +16,9 @@ export type * from './roles/endpoint';
 export type * from './roles/expressions';
 export type * from './roles/fence';
 export type * from './roles/loan';
+export type * from './roles/log';
 export type * from './roles/reader';
+export type * from './roles/replica';
 export type * from './roles/schema';
 export type * from './roles/syntax';
 export type * from './roles/transactions';
@@ -41,6 +45,10 @@ export interface Dialect<C extends Connection = Connection> {
   fence?(connection: C, request: FenceRequest): Promise<Fence>;
   /** Loads what it takes to read and make tables' definitions. Without it, `sync` refuses the database. */
   schema?(): Promise<SchemaRoles<C>>;
+  /** Loads what it takes to follow the database's log. Without it, `cdcsource` refuses the database. */
+  log?(): Promise<ChangeLog<C>>;
+  /** Without it, the database takes no update or delete for a table with no key. */
+  readonly replica?: Replica<C>;
   readonly polling?: Polling<C>;
   classify(error: unknown): Fault;
 }

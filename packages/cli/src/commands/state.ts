@@ -1,3 +1,4 @@
+import { quoted } from '@rowline/core';
 import { type CheckpointReport, keepState, resetState, setState, showState } from '@rowline/runner';
 import type { Dag } from '../dag/load';
 import { EXIT, type ExitCode } from '../exit-code';
@@ -27,9 +28,22 @@ export async function state(
     : ACTIONS[action.name](dag.nodes, options));
   const outcome = `${counted(checkpoints.length, 'checkpoint')} ${OUTCOMES[action.name]}`;
   await printLines(
-    flags.json ? checkpoints.map((each) => JSON.stringify(each)) : [...table(checkpoints), outcome],
+    flags.json
+      ? checkpoints.map((each) => JSON.stringify(each))
+      : [...table(checkpoints), ...checkpoints.flatMap(remarks), outcome],
   );
   return EXIT.ok;
+}
+
+function remarks({ job, sink, lag, removed = [] }: CheckpointReport): string[] {
+  const lines = removed.map((thing) => `removed ${thing} from the source`);
+  if (!lag) return lines;
+  const size = (bytes: number): string => `${bytes.toLocaleString('en')} bytes`;
+  const retained =
+    lag.retainedBytes === undefined ? '' : `, and the source keeps ${size(lag.retainedBytes)} of log for it`;
+  return [
+    `${quoted(job)} to ${quoted(sink)} is behind by ${lag.seconds.toFixed(1)} s and ${size(lag.bytes)}${retained}`,
+  ];
 }
 
 function table(checkpoints: readonly CheckpointReport[]): string[] {

@@ -4,6 +4,7 @@ import { didYouMean, importExports, resolveModule } from '@rowline/core/internal
 /** Every built-in `commandName`. A kind of node is imported only when a DAG uses it. */
 export const COMMANDS = {
   jdbcsource: async () => (await import('@rowline/jdbcsource')).jdbcSourceNode,
+  cdcsource: async () => (await import('@rowline/cdcsource')).cdcSourceNode,
   jdbcsink: async () => (await import('@rowline/jdbcsink')).jdbcSinkNode,
   timescaledbsink: async () => (await import('@rowline/timescaledbsink')).timescaleDbSinkNode,
   timebasesource: async () => (await import('@rowline/timebase')).timebaseSourceNode,

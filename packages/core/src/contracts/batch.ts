@@ -15,6 +15,13 @@ export interface Batch {
    * fails, it rolls back and the source is read again from the checkpoint.
    */
   readonly continues?: boolean;
+  /** Present if `changes` are only the net effect of a log's changes, for a sink that `takes` them so. */
+  readonly merged?: {
+    /** Roughly the memory that the changes as they were logged hold. */
+    readonly bytes: number;
+    /** For a target whose keys refuse the merged ones. */
+    inOrder(): readonly Change[];
+  };
 }
 
 export type Change = RowChange | DeleteWhere | Define;
@@ -26,18 +33,39 @@ export interface TableRef {
   /** Absent for the default schema, so that a table moves between databases whose defaults differ. */
   readonly schema?: string;
   readonly name: string;
+  /**
+   * Present if its changes repeat those of a database, which has checked and numbered the rows already. `key` is
+   * what identifies a row there. With none, a delete or an update means one of the rows that equal the old row.
+   */
+  readonly replica?: { readonly key: readonly string[] };
 }
 
 export interface RowChange {
   /**
    * - `insert`: write the rows as the sink's own mode says.
    * - `upsert`: update the row with the same key, or add one.
+   * - `update`: as `upsert`, for a row that was there. An `undefined` cell has not changed.
    * - `delete`: delete the rows with these keys. Columns outside the key are ignored.
    */
-  readonly op: 'insert' | 'upsert' | 'delete';
+  readonly op: 'insert' | 'upsert' | 'update' | 'delete';
   /** Absent for rows of no particular table, such as a query's. A sink that names a table overrides it. */
   readonly table?: TableRef;
   readonly rows: RowSet;
+  /** For an `update`: what identified each of the rows before, if that may have changed. */
+  readonly before?: RowSet;
+  /** Foreign keys whose actions the source has carried out for these rows without logging them. */
+  readonly cascades?: readonly Cascade[];
+  /** The label of the end of its own transaction, where a batch holds several. */
+  readonly position?: string;
+}
+
+export interface Cascade {
+  readonly child: TableRef;
+  readonly columns: readonly string[];
+  readonly parent: TableRef;
+  readonly parentColumns: readonly string[];
+  readonly onDelete?: 'CASCADE' | 'SET NULL';
+  readonly onUpdate?: 'CASCADE' | 'SET NULL';
 }
 
 /** Deletes the rows that meet every condition. With no conditions, it deletes all rows. */
@@ -45,6 +73,8 @@ export interface DeleteWhere {
   readonly op: 'deleteWhere';
   readonly table?: TableRef;
   readonly where: readonly Condition[];
+  /** As for a `RowChange`. */
+  readonly position?: string;
 }
 
 export interface Condition {
@@ -57,12 +87,16 @@ export interface Condition {
 export interface Define {
   readonly op: 'define';
   readonly table: TableDefinition;
+  /** A first load follows, so rows that are there already are someone else's, and the sink must refuse. */
+  readonly mustBeEmpty?: boolean;
 }
 
 export interface TableDefinition extends TableRef {
   readonly columns: readonly Column[];
   /** The columns of the primary key, if it has one. */
   readonly key?: readonly string[];
+  /** Generated columns whose values will not come. A table that has them must compute them. */
+  readonly computed?: readonly string[];
 }
 
 /** Only the source that made a position can read its `value`, which must survive `JSON.stringify`. */
@@ -128,5 +162,6 @@ export function rowCount({ changes }: Batch): number {
 
 /** What a reject must remember of its change, for a replay to do the same. */
 export function destinationOf({ op, table }: RowChange): Pick<Reject, 'table' | 'op'> {
+  if (op === 'update') return { table, op: table?.replica?.key.length === 0 ? undefined : 'upsert' };
   return { table, op: op === 'insert' ? undefined : op };
 }

@@ -13,6 +13,7 @@ export interface Sink {
   readonly target: string;
   /** A graph is refused if a source emits an operation that its sink does not accept. */
   readonly accepts: readonly Operation[];
+  readonly takes?: Takes;
   /** It has no table of its own, so each change must name one. */
   readonly needsTableNames?: boolean;
   /** Set only if the user set it. It is then the most rows in a transaction that the source lets be cut. */
@@ -35,6 +36,14 @@ export interface Sink {
   open(context: NodeContext): Promise<SinkSession>;
   /** Connects, changes nothing, and reports all that would go wrong with rows of these columns. */
   check?(context: NodeContext, input: SinkInput): Promise<readonly Problem[]>;
+}
+
+/** What a sink can do for the changes of a log, so that their source need not. */
+export interface Takes {
+  /** It needs only their net effect. With `keeping-deleted`, that includes the last values of deleted rows. */
+  readonly merged?: 'net' | 'keeping-deleted';
+  /** It carries out a change's `cascades`. */
+  readonly cascades?: boolean;
 }
 
 export interface SinkInput {

@@ -1,6 +1,7 @@
 import type { Column } from '../column';
 import type { Batch, Operation, Position } from './batch';
 import type { NodeContext, Problem } from './context';
+import type { Takes } from './sink';
 
 /**
  * Where rows come from. Making one connects to nothing. The caller asks for a plan, reads its parts side
@@ -30,8 +31,21 @@ export interface Source {
   positionAfter?(context: NodeContext, text: string): Promise<Position>;
   /** For `rowline state keep`: the same `value` of a position, no longer tied to the server that it came from. */
   detachPosition?(position: Omit<Position, 'pages'>): unknown;
+  /** How far the source has gone on past a position, if it can tell. */
+  lag?(context: NodeContext, position: Omit<Position, 'pages'>): Promise<Lag | undefined>;
+  /** For `rowline state reset`: removes what the job of this position has made in the source, and describes it. */
+  release?(context: NodeContext, position: Omit<Position, 'pages'>): Promise<readonly string[]>;
   /** Connects, changes nothing, and reports all that would go wrong. */
   check?(context: NodeContext): Promise<SourceCheck>;
+}
+
+export interface Lag {
+  /** Since the source was at the position. 0 if it still is. */
+  readonly seconds: number;
+  /** Of its log after the position. */
+  readonly bytes: number;
+  /** Of the log that it keeps for this job, if it keeps any on a job's behalf. */
+  readonly retainedBytes?: number;
 }
 
 export interface PlanRequest {
@@ -82,6 +96,8 @@ export interface ReadRequest {
    * `tolerated`: send again when in doubt. `never`, the default: fail when in doubt.
    */
   readonly repeats?: 'wanted' | 'tolerated' | 'never';
+  /** The sink's, unless a transform stands between. */
+  readonly takes?: Takes;
   /** Called when a streaming read changes state, and again at least every second while it is blocked. */
   readonly onStatus?: (status: 'reading' | 'blocked' | 'caught-up') => void;
 }

@@ -8,7 +8,11 @@ import { toRecords } from '../values/records';
 /** A target that has no transactions. */
 export interface RecordTarget {
   /** The records have the operation and table of `change`. Gives the reason for each one that it refused. */
-  write(change: RowChange, records: readonly DataRecord[]): Promise<ReadonlyMap<DataRecord, string>>;
+  write(
+    change: RowChange,
+    records: readonly DataRecord[],
+    before?: readonly DataRecord[],
+  ): Promise<ReadonlyMap<DataRecord, string>>;
   deleteWhere(change: DeleteWhere): Promise<void>;
 }
 
@@ -25,6 +29,7 @@ interface Piece {
   readonly progress: Progress;
   readonly change: RowChange;
   readonly records: readonly DataRecord[];
+  readonly before: readonly DataRecord[] | undefined;
 }
 
 /**
@@ -83,9 +88,10 @@ export class RecordWriter {
         continue;
       }
       const records = progress.done < change.rows.length ? toRecords(change.rows) : [];
+      const olds = change.before && toRecords(change.before);
       for (let start = progress.done; start < records.length; ) {
         const taken = records.slice(start, start + this.#batchSize - rows);
-        pieces.push({ progress, change, records: taken });
+        pieces.push({ progress, change, records: taken, before: olds?.slice(start, start + taken.length) });
         start += taken.length;
         rows += taken.length;
         bytes += (change.rows.bytes * taken.length) / records.length;
@@ -100,6 +106,7 @@ export class RecordWriter {
     const refused = await this.#target.write(
       pieces[0].change,
       pieces.flatMap(({ records }) => records),
+      pieces[0].before && pieces.flatMap(({ before = [] }) => before),
     );
     for (const { progress, records } of pieces) {
       for (const [index, record] of refused.size > 0 ? records.entries() : []) {
@@ -124,6 +131,7 @@ function placesOf(batches: readonly Batch[]): Place[] {
 function belongTogether(first: RowChange, next: Progress['change']): boolean {
   return (
     first.op === next.op &&
+    !first.before === !next.before &&
     first.table?.name === next.table?.name &&
     first.table?.schema === next.table?.schema
   );

@@ -27,6 +27,8 @@ export interface WriteContext<Options, Client> extends SinkContext<Options, Clie
   /** At least one, and at most `batchSize`, all with one operation and table. */
   readonly records: readonly DataRecord[];
   readonly op: RowChange['op'];
+  /** For an `update` that changes keys, or is for a table with none: what identified each record before. */
+  readonly before?: readonly DataRecord[];
   /** Absent unless the source names tables. */
   readonly table: TableRef | undefined;
   /** Makes one of `records` a dead letter, and lets the job go on. */
@@ -131,7 +133,11 @@ class SinkConnection<Schema extends z.ZodObject, Client> implements RecordTarget
     return this.#open;
   }
 
-  async write({ op, table }: RowChange, records: readonly DataRecord[]): Promise<Map<DataRecord, string>> {
+  async write(
+    { op, table }: RowChange,
+    records: readonly DataRecord[],
+    before?: readonly DataRecord[],
+  ): Promise<Map<DataRecord, string>> {
     const refused = new Map<DataRecord, string>();
     let given: ReadonlySet<DataRecord> | undefined;
     const reject = (record: DataRecord, reason: unknown): void => {
@@ -141,7 +147,7 @@ class SinkConnection<Schema extends z.ZodObject, Client> implements RecordTarget
     };
     // A copy, so that the sink may sort or empty its array.
     await this.#use((context) =>
-      this.#definition.write({ ...context, records: [...records], op, table, reject }),
+      this.#definition.write({ ...context, records: [...records], before, op, table, reject }),
     );
     return refused;
   }

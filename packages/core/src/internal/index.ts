@@ -25,7 +25,7 @@ export { integerRange } from '../values/convert/numbers';
 export { isTemporal } from '../values/convert/times';
 export * from '../values/double';
 export { portableType } from '../values/formats/portable-type';
-export { postgresText } from '../values/formats/postgres-text';
+export { postgresReader, postgresText } from '../values/formats/postgres-text';
 export * from '../values/infer';
 export * from '../values/json';
 export * from '../values/number';

@@ -159,5 +159,5 @@ export class EncodingSession implements SinkSession {
 
 /** With `changeColumns: false`, nothing in the output could tell a delete from a row. */
 export function acceptedOperations(changeColumns: boolean | undefined): Sink['accepts'] {
-  return changeColumns === false ? ['insert'] : ['insert', 'upsert', 'delete', 'deleteWhere'];
+  return changeColumns === false ? ['insert'] : ['insert', 'upsert', 'update', 'delete', 'deleteWhere'];
 }

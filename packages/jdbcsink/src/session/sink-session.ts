@@ -13,6 +13,7 @@ import {
   type TransactionOptions,
 } from '@rowline/core';
 import { borrowDatabase, openDatabase, type Pool, qualifiedName, type Session } from '@rowline/sql';
+import { ReplicaTransaction } from '../replica/replica-transaction';
 import { type SinkSettings, tableSettings } from '../settings';
 import type { StateTables } from '../state/state-tables';
 import { rowKeys } from '../table/keys';
@@ -32,6 +33,7 @@ export class SqlSinkSession implements SinkSession, TransactionHost {
   readonly notices: Notices;
   rowsBefore = 0;
   expectsBadRows = false;
+  keepsOrder = false;
   readonly #pool: Pool;
   readonly #context: NodeContext;
   readonly #connections = new WeakMap<Session, TargetConnection>();
@@ -90,8 +92,11 @@ export class SqlSinkSession implements SinkSession, TransactionHost {
   }
 
   async begin({ isolateRows = false }: TransactionOptions = {}): Promise<SinkTransaction> {
-    const lease = await this.#pool.acquire(this.#context, this.#latest?.session);
-    return new SqlSinkTransaction(this, lease, this.#connectionOn(lease.session), isolateRows);
+    const begin = async (): Promise<SinkTransaction> => {
+      const lease = await this.#pool.acquire(this.#context, this.#latest?.session);
+      return new SqlSinkTransaction(this, lease, this.#connectionOn(lease.session), isolateRows);
+    };
+    return new ReplicaTransaction(this, await begin(), begin);
   }
 
   async state(request: StateRequest): Promise<StateStore> {

@@ -9,6 +9,7 @@ import {
 } from '@rowline/core';
 import { rowCount, wantsMore } from '@rowline/core/internal';
 import type { Lease } from '@rowline/sql';
+import { applyReplicated } from '../replica/apply-replicated';
 import type { SinkSettings } from '../settings';
 import type { StateTables } from '../state/state-tables';
 import type { Notices } from '../table/notices';
@@ -106,7 +107,7 @@ export class SqlSinkTransaction implements SinkTransaction {
       await this.#host.settleLostCommit(error, this.#transaction.id, this.#rows);
     }
     this.#lease.release();
-    this.#host.expectsBadRows = this.#metBadRows;
+    if (this.#rows > 0) this.#host.expectsBadRows = this.#metBadRows;
     await this.#host.committed(this.#rows, this.#tables);
   }
 
@@ -203,7 +204,10 @@ export class SqlSinkTransaction implements SinkTransaction {
     this.#host.notices.aboutToWrite(changes, this.#lease.session.dialect);
     const stops = (error: string): boolean => this.#stopsAtBadRow || own.mightMend(error);
     const rejects = new RejectList(changes, stops, this.#host.rowsBefore + this.#rows);
-    await applyChanges(this.#transaction, own.changes, rejects, isolates);
+    const transaction = this.#transaction;
+    await (changes.some(({ table }) => table.settings.replica)
+      ? applyReplicated({ connection: this.#connection, transaction, rejects, isolates }, own.changes)
+      : applyChanges(transaction, own.changes, rejects, isolates));
     const refused = rejects.inOrder();
     this.#metBadRows ||= refused.length > refusedEarly(changes);
     return { skipped: this.#transaction.skipped, rejects: refused };

@@ -40,7 +40,7 @@ export class TargetConnection {
   }
 
   #keyOf(ref: TableRef | undefined): string {
-    const { tableName, schemaName = ref?.schema } = this.#settings;
-    return tableName ?? JSON.stringify([schemaName, ref?.name]);
+    const { tableName, schemaName = tableName === undefined ? ref?.schema : undefined } = this.#settings;
+    return JSON.stringify([schemaName, tableName ?? ref?.name, ref?.replica]);
   }
 }

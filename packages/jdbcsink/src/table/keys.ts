@@ -2,7 +2,7 @@ import { cellText, type RowSet } from '@rowline/core';
 import type { Table, TableColumn, WriteTarget } from '@rowline/sql';
 import type { TableSettings } from '../settings';
 import { ColumnMapping } from './mapping';
-import { columnNamed } from './target';
+import { columnNamed, replicaKey } from './target';
 
 /** The table as if it had only its key, and the settings under which a row's other fields are then left out. */
 export function keyOnly(
@@ -19,7 +19,7 @@ export function keyOnly(
 
 /** For each row that has one, its table and key as text. Dead letters store these, so the form must stay. */
 export function rowKeys(table: Table, given: TableSettings, data: RowSet): (string | undefined)[] {
-  const names = given.upsertKeyColumns ?? table.uniqueKeys[0];
+  const names = given.upsertKeyColumns ?? replicaKey(given, table) ?? table.uniqueKeys[0];
   if (!names) return [];
   return cellTexts(table, names.toSorted(), given, data, [table.schema, table.name]);
 }

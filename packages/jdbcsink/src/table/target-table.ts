@@ -73,6 +73,8 @@ export class TargetTable {
   async openEncoder(op: RowChange['op']): Promise<void> {
     const table = this.#definition;
     if (!table || this.#encoders.has(op)) return;
+    // With no key, rows are found by all their values, and need no encoder.
+    if (op !== 'upsert' && this.settings.replica?.key.length === 0) return;
     const settings: TableSettings =
       op === 'insert' ? this.settings : { ...this.settings, writeMode: 'UPSERT' };
     const target = writeTargetOf(settings, table);
@@ -138,7 +140,11 @@ export class TargetTable {
     }
     const maker = await this.#maker(changes);
     const wanted =
-      this.settings.upsertKeyColumns ?? changes.flatMap(definitionIn).at(-1)?.key ?? maker.sourceKey ?? [];
+      this.settings.upsertKeyColumns ??
+      changes.flatMap(definitionIn).at(-1)?.key ??
+      this.settings.replica?.key ??
+      maker.sourceKey ??
+      [];
     const key = wanted.map((name) => findByName(columns, name, true)?.name ?? name);
     const absent = key.find((name) => !columns.some((column) => column.name === name));
     if (absent !== undefined) {
@@ -177,5 +183,5 @@ function definitionIn(change: Change): TableDefinition[] {
 /** What a change says of the columns that its table needs. */
 function shapeOf(change: Change): RowSet[] {
   if (change.op === 'define') return [rowSet(change.table.columns, [])];
-  return change.op === 'insert' || change.op === 'upsert' ? [change.rows] : [];
+  return 'rows' in change && change.op !== 'delete' ? [change.rows] : [];
 }

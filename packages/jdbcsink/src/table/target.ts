@@ -54,7 +54,14 @@ export function writeTargetOf(settings: TableSettings, table: Table): WriteTarge
   };
 }
 
-function keyOf({ writeMode, upsertKeyColumns }: TableSettings, table: Table): readonly TableColumn[] {
+/** The key by which a log names rows, unless a transform has renamed its columns. */
+export function replicaKey({ replica }: TableSettings, table: Table): readonly string[] | undefined {
+  const { key = [] } = replica ?? {};
+  return key.length > 0 && key.every((name) => findColumn(table.columns, name)) ? key : undefined;
+}
+
+function keyOf(settings: TableSettings, table: Table): readonly TableColumn[] {
+  const { writeMode, upsertKeyColumns = replicaKey(settings, table) } = settings;
   if (!matchesKeys(writeMode)) return [];
   const option = 'upsertKeyColumns';
   const refuse = (problem: string): RowlineError => {

@@ -1,5 +1,7 @@
 import {
   isRowlineError,
+  messageOf,
+  type Position,
   quoted,
   RowlineError,
   type Shard,
@@ -17,6 +19,8 @@ import { checkpointKey } from './loads';
 import { withPagesInline } from './pages';
 import { type FoundCheckpoint, findCheckpoints, openStateStorage } from './storage';
 import { type RouteKey, save } from './store';
+
+type Outcome = FoundCheckpoint & Pick<CheckpointReport, 'lag' | 'removed'>;
 
 /** One route with positions, with its sink open. */
 interface Visit {
@@ -42,7 +46,17 @@ interface Visit {
  * ```
  */
 export function showState(graph: Graph, options: StateOptions = {}): Promise<CheckpointReport[]> {
-  return visitRoutes(graph, options, async ({ found }) => found);
+  return visitRoutes(graph, options, async ({ route, settings, found }) => {
+    const withLag = async (each: FoundCheckpoint): Promise<Outcome> => {
+      const position = readablePosition(each);
+      const lag = await (position && route.source.node.lag?.(settings, position))?.catch((error: unknown) => {
+        settings.log.warn({}, `could not ask the source how far behind the job is: ${messageOf(error)}`);
+        return undefined;
+      });
+      return lag ? { ...each, lag } : each;
+    };
+    return Promise.all(found.map(withLag));
+  });
 }
 
 /**
@@ -58,9 +72,16 @@ export function showState(graph: Graph, options: StateOptions = {}): Promise<Che
  * ```
  */
 export function resetState(graph: Graph, options: StateOptions = {}): Promise<CheckpointReport[]> {
-  return visitRoutes(graph, options, async ({ found }) => {
-    for (const { store, checkpoint } of found) await store.delete(checkpoint.key);
-    return found;
+  return visitRoutes(graph, options, async ({ route, settings, found }) => {
+    const outcomes: Outcome[] = [];
+    for (const each of found) {
+      const position = readablePosition(each);
+      // First, because only the checkpoint knows what the job has made in the source.
+      const removed = await (position && route.source.node.release?.(settings, position));
+      await each.store.delete(each.checkpoint.key);
+      outcomes.push(removed ? { ...each, removed } : each);
+    }
+    return outcomes;
   });
 }
 
@@ -193,7 +214,7 @@ function chosenRoutes(graph: Graph, options: StateOptions): Route[] {
 async function visitRoutes(
   graph: Graph,
   options: StateOptions,
-  task: (visit: Visit) => Promise<readonly FoundCheckpoint[]>,
+  task: (visit: Visit) => Promise<readonly Outcome[]>,
 ): Promise<CheckpointReport[]> {
   const settings = settingsOf(options);
   const reports: CheckpointReport[] = [];
@@ -210,12 +231,21 @@ async function visitRoutes(
   return reports;
 }
 
-function reportOf({ store, checkpoint }: FoundCheckpoint): CheckpointReport {
+function readablePosition({ checkpoint }: FoundCheckpoint): Omit<Position, 'pages'> | undefined {
+  try {
+    return stateOf(checkpoint).position;
+  } catch (error) {
+    if (!isRowlineError(error)) throw error;
+    return undefined;
+  }
+}
+
+function reportOf({ store, checkpoint, ...findings }: Outcome): CheckpointReport {
   const { job, source, part, sink } = checkpoint.key;
   const names = { job, source, part, sink, storedIn: store.placeOf(checkpoint.key) };
   try {
     const { target, position, identity, savedAt } = stateOf(checkpoint);
-    return { ...names, target, position: position?.label ?? 'the start', identity, savedAt };
+    return { ...names, target, position: position?.label ?? 'the start', identity, savedAt, ...findings };
   } catch (error) {
     if (!isRowlineError(error)) throw error;
     return { ...names, target: '', position: 'unreadable', identity: {}, savedAt: '' };

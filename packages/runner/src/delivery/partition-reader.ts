@@ -183,13 +183,15 @@ export class PartitionReader {
   #request(stop: AbortController): ReadRequest {
     const { once, timing } = this.#settings;
     const sizes = this.#writers.map(({ run }) => run.route.sink.node.batchSize);
+    const { sink, paths } = this.#first.run.route;
     let blockedSince: number | undefined;
     return {
       batchRows: sizes.every((size) => size !== undefined) ? Math.max(...sizes) : DEFAULT_BATCH_ROWS,
       position: this.#first.checkpointer?.position,
       positions: this.#first.positions,
       once,
-      repeats: repeatsFor(this.#first.run.route.sink.node),
+      repeats: repeatsFor(sink.node),
+      takes: paths.every((path) => path.length === 0) ? sink.node.takes : undefined,
       onStatus: (status) => {
         this.#setStatus(status);
         blockedSince = status === 'blocked' ? (blockedSince ?? Date.now()) : undefined;

@@ -160,7 +160,7 @@ export class PartitionWriter implements PartProgress {
     // The other copy may have stored letters meanwhile.
     await this.#retry.run(() => this.#deadLetters.open(this.#session as SinkSession));
     const position = checkpointer.position?.label;
-    this.run.position = position;
+    this.run.position = checkpointer.position;
     this.log.info({ position }, 'the checkpoint has stopped moving, so this copy resumes from it');
   }
 
@@ -187,7 +187,7 @@ export class PartitionWriter implements PartProgress {
       refuseRenamed(stored ?? [], subject, run.allRoutes);
     }
     if (shard) await checkpointer.claim();
-    run.position ??= position;
+    run.position ??= checkpointer.position;
     this.log.info(
       { job: run.job, checkpoint: storage.store.placeOf(key), position },
       position === undefined
@@ -220,7 +220,7 @@ export class PartitionWriter implements PartProgress {
     }
     this.#deadLetters.committed(counts.rejected);
     const position = this.#checkpointer?.position;
-    run.position = position?.label;
+    run.position = position;
     this.#settings.metrics?.committed(run.key, (performance.now() - startedAt) / 1000);
     if (position) await this.#acknowledge(position);
   }

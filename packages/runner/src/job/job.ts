@@ -1,4 +1,4 @@
-import { quoted, RowlineError, type Sink, type Source, type Transform } from '@rowline/core';
+import { type Lag, quoted, RowlineError, type Sink, type Source, type Transform } from '@rowline/core';
 import { MemoryBudget, Semaphore } from '@rowline/core/internal';
 import type { FlowReport, Graph, JobOptions, JobReport, RunningJob } from '../api';
 import { forgetLoads } from '../checkpoints/loads';
@@ -7,6 +7,9 @@ import { type Settings, settingsOf } from '../settings';
 import { runBranch } from './branch';
 import { refuseUnshardable } from './plan';
 import { RouteRun, totalOf } from './route-run';
+
+/** Less than a scraper of metrics waits. */
+const LAG_TIMEOUT_MS = 5000;
 
 export interface PipeOptions extends JobOptions {
   /** Applied in order between the source and the sink. */
@@ -117,6 +120,17 @@ class Job implements RunningJob {
     const flows = this.#allRuns().map((run) => run.report());
     const elapsedMs = Math.round((this.#endedAt ?? performance.now()) - this.#startedAt);
     return { ...totalOf(flows), flows, elapsedMs };
+  }
+
+  lags(): Promise<(Lag | undefined)[]> {
+    const { log, signal } = this.#settings;
+    const context = { log, signal: AbortSignal.any([signal, AbortSignal.timeout(LAG_TIMEOUT_MS)]) };
+    return Promise.all(
+      this.#allRuns().map(
+        ({ route, position }) =>
+          position && route.source.node.lag?.(context, position).catch(() => undefined),
+      ),
+    );
   }
 
   #allRuns(): RouteRun[] {

@@ -1,4 +1,4 @@
-import { isRowlineError, type Logger, messageOf } from '@rowline/core';
+import { isRowlineError, type Logger, messageOf, type Position } from '@rowline/core';
 import type { Counts, FlowReport, FlowStatus } from '../api';
 import type { RouteKey } from '../checkpoints/store';
 import type { Route } from '../graph/routes';
@@ -42,7 +42,8 @@ export class RouteRun {
   /** It runs until it is stopped, so a stop leaves no work unfinished. */
   readonly endless: boolean;
   readonly parts: PartProgress[] = [];
-  position: string | undefined;
+  /** The last that was committed. */
+  position: Position | undefined;
   deadLetters: string | undefined;
   retries = 0;
 
@@ -128,7 +129,7 @@ export class RouteRun {
       streaming: !source.node.bounded,
       status: this.#status,
       ...totalOf(this.parts.map((part) => part.counts)),
-      position: this.position,
+      position: this.position?.label,
       retries: this.retries,
       elapsedMs: Math.round(this.#elapsedMs),
       blockedMs: Math.round(this.#blockedMs),

@@ -85,24 +85,36 @@ export function columns(given: ColumnsOptions): Transform {
     hasWarned = true;
   }
 
+  /** The columns that identify a replica's rows are renamed with the others. */
+  function withKey<Ref extends TableRef | undefined>(table: Ref): Ref {
+    const key = table?.replica?.key.map((name) => needed({ name, type: { kind: 'dynamic' } }, table).name);
+    return key ? { ...table, replica: { key } } : table;
+  }
+
   function changed(change: Change, log: Logger): Change {
     if (change.op === 'define') {
       const { table } = change;
       const key = table.key?.map((name) => names.of(name, table));
+      const computed = table.computed?.flatMap((name) => names.of(name, table) ?? []);
       const keptKey = key?.every((name) => name !== undefined) ? (key as string[]) : undefined;
-      return { ...change, table: { ...table, columns: planFor(table.columns, table).columns, key: keptKey } };
+      return {
+        ...change,
+        table: { ...withKey(table), columns: planFor(table.columns, table).columns, key: keptKey, computed },
+      };
     }
     const { table } = change;
     if (change.op === 'deleteWhere') {
       return {
         ...change,
+        table: withKey(table),
         where: change.where.map((term) => ({ ...term, column: needed(term.column, table) })),
       };
     }
     const { rows } = change;
     if (!table && change.op !== 'delete' && rows.length > 0 && !plans.has(rows.columns))
       checkNames(rows.columns, log);
-    return { ...change, rows: project(rows, planFor(rows.columns, table)) };
+    const before = change.before && project(change.before, planFor(change.before.columns, table));
+    return { ...change, table: withKey(table), rows: project(rows, planFor(rows.columns, table)), before };
   }
 
   function needed(column: Column, table: TableRef | undefined): Column {

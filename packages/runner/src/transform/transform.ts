@@ -78,15 +78,43 @@ export function transform(map: TransformFunction): Transform {
     return located(rowSet(columns, output.rows, sizeOf(output.rows) * HEAP_FACTOR), places);
   }
 
+  /** The function sees each old row as a delete. Unless both forms give one record, they go apart. */
+  async function mapMoves(
+    change: RowChange,
+    olds: RowSet,
+    rejects: Reject[],
+    signal: AbortSignal,
+  ): Promise<RowChange[]> {
+    const moves: RowChange[] = [];
+    const { table, position } = change;
+    for (let index = 0; index < olds.length; index++) {
+      const before = await mapRows(
+        { op: 'delete', table, rows: olds.slice(index, index + 1) },
+        rejects,
+        signal,
+      );
+      const rows = await mapRows({ ...change, rows: change.rows.slice(index, index + 1) }, rejects, signal);
+      if (before.length === 1 && rows.length === 1) moves.push({ ...change, rows, before });
+      else
+        moves.push({ op: 'delete', table, rows: before, position }, { op: 'insert', table, rows, position });
+    }
+    return moves;
+  }
+
   return {
     role: 'transform',
     async apply(batch, { signal }): Promise<Batch> {
       const rejects = [...(batch.rejects ?? [])];
       const changes: Change[] = [];
       for (const change of batch.changes) {
-        if ('rows' in change) changes.push({ ...change, rows: await mapRows(change, rejects, signal) });
+        if ('rows' in change && change.before) {
+          for (const move of await mapMoves(change, change.before, rejects, signal)) changes.push(move);
+        } else if ('rows' in change)
+          changes.push({ ...change, rows: await mapRows(change, rejects, signal) });
         else if (change.op === 'deleteWhere') changes.push(unconditional(change));
-        // A definition is left out, since only the function's results can say which columns the table has.
+        // Only the function's results can say which columns the table has.
+        else if (change.mustBeEmpty)
+          changes.push({ ...change, table: { ...change.table, columns: [], computed: [] } });
       }
       return { ...batch, changes, rejects };
     },

@@ -24,5 +24,11 @@ export {
   runInRoot,
   type Suite,
 } from './root';
-export { type ServerOptions, type StartOptions, startServer, type TestServer } from './server';
+export {
+  type ServerOptions,
+  type StartOptions,
+  startLoggingServer,
+  startServer,
+  type TestServer,
+} from './server';
 export { type SharedServers, startSharedServers } from './shared';

@@ -135,3 +135,15 @@ export async function startServer(
   const credentials = { username: 'tester', password: newPassword() };
   return launch(recipe, { kind, database, credentials }, options, suite);
 }
+
+const BINARY_LOG = { log_bin: 'binlog', server_id: 1, binlog_format: 'ROW', binlog_row_metadata: 'FULL' };
+const LOGICAL_LOG = { wal_level: 'logical', max_replication_slots: 64, max_wal_senders: 64 };
+
+/** Starts a private server whose log `cdcsource` can follow. */
+export function startLoggingServer(
+  kind: keyof typeof recipes,
+  options: StartOptions = {},
+): Promise<TestServer> {
+  const log = recipes[kind] === postgresRecipe ? LOGICAL_LOG : BINARY_LOG;
+  return startServer(kind, { ...options, settings: { ...log, ...options.settings } });
+}

@@ -7,6 +7,7 @@ import { polling } from './fence/polling';
 import { reader } from './read/read';
 import { catalogue } from './schema/catalogue';
 import { syntax } from './syntax';
+import { replica } from './write/replica';
 import { transactions } from './write/transactions';
 import { writer } from './write/write';
 
@@ -23,5 +24,7 @@ export const dialect: Dialect<MysqlConnection> = {
   fence,
   schema: async () => (await import('./schema/copy/roles')).schemaRoles,
   polling,
+  log: async () => (await import('./log/log')).changeLog,
+  replica,
   classify,
 };

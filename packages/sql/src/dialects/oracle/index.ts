@@ -6,6 +6,7 @@ import { fence } from './fence/fence';
 import { reader } from './read/read';
 import { catalogue } from './schema/catalogue';
 import { syntax } from './syntax';
+import { replica } from './write/replica';
 import { transactions } from './write/transactions';
 import { writer } from './write/write';
 
@@ -23,5 +24,6 @@ export const dialect: Dialect<OracleConnection> = {
   writer,
   fence,
   schema: async () => (await import('./schema/copy/roles')).schemaRoles,
+  replica,
   classify,
 };

@@ -35,6 +35,8 @@ export const dialect: Dialect<PostgresConnection> = {
     }),
   }),
 
+  log: undefined,
+
   // PGlite answers each message at once, so it cannot wait for the data of a COPY.
   writer: async (connection, target) => new PostgresWriter(connection, target, false),
 

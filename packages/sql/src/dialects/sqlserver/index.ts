@@ -6,6 +6,7 @@ import { fence } from './fence/fence';
 import { reader } from './read/read';
 import { catalogue } from './schema/catalogue';
 import { syntax } from './syntax';
+import { replica } from './write/replica';
 import { transactions } from './write/transactions';
 import { SqlServerWriter } from './write/write';
 
@@ -19,5 +20,6 @@ export const dialect: Dialect<SqlServerConnection> = {
   writer: async (connection, target) => new SqlServerWriter(connection, target),
   fence,
   schema: async () => (await import('./schema/copy/roles')).schemaRoles,
+  replica,
   classify,
 };

@@ -104,7 +104,7 @@ export function collectingSink(committed: Batch[], failure: Error | undefined, c
   return {
     role: 'sink',
     target: 'conformance',
-    accepts: ['insert', 'upsert', 'delete', 'deleteWhere'],
+    accepts: ['insert', 'upsert', 'update', 'delete', 'deleteWhere'],
     batchSize: BATCH_ROWS,
     onRepeat: 'duplicates',
     atLeastOnce: false,

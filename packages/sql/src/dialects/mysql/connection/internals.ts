@@ -78,6 +78,30 @@ export function askForBulk(driver: Driver, socket: Socket): () => boolean {
 
 /** Queues a command of the driver's that sends these bytes, and reads the answer as it would a query's. */
 export function sendCommand(driver: Driver, parts: readonly Buffer[], answer: Answer): void {
+  queueCommand(driver, parts, answer, (command) => command.resultsetHeader);
+}
+
+/** Sends a command whose answer is packets without end. `take` gets the payload of each, and `fail` any error. */
+export function streamCommand(
+  driver: Driver,
+  parts: readonly Buffer[],
+  take: (buffer: Buffer, start: number, end: number) => void,
+  fail: (error: Error | null) => void,
+): void {
+  const onPacket = ({ buffer, start, end }: Packet): unknown => {
+    take(buffer, start + PACKET_HEADER, end);
+    return onPacket;
+  };
+  queueCommand(driver, parts, fail, () => onPacket);
+}
+
+/** `reader` gives the function to which the driver hands the first packet of the answer. */
+function queueCommand(
+  driver: Driver,
+  parts: readonly Buffer[],
+  answer: Answer,
+  reader: (command: Command) => unknown,
+): void {
   const internals = internalsOf(driver);
   const buffer = Buffer.concat([Buffer.alloc(PACKET_HEADER), ...parts]);
   const command = internals.constructor.createQuery('', answer);
@@ -88,7 +112,7 @@ export function sendCommand(driver: Driver, parts: readonly Buffer[], answer: An
       writeHeader: (sequence: number) =>
         buffer.writeUInt8(sequence, buffer.writeUIntLE(buffer.length - PACKET_HEADER, 0, 3)),
     });
-    return command.resultsetHeader;
+    return reader(command);
   };
   internals.addCommand(command);
 }

@@ -148,13 +148,15 @@ function floatReader(type: FloatType): CellReader {
   const single = (cursor: Cursor): number => cursor.view.getFloat32(cursor.take(4), true);
   const double = (cursor: Cursor): number => cursor.view.getFloat64(cursor.take(8), true);
   if (!fixedPoint) return isSingle ? (cursor) => shortestFloat32(single(cursor)) : double;
-  return (cursor) => {
-    const stored = isSingle ? single(cursor) : double(cursor);
-    const shown = Number(stored.toFixed(fixedPoint.scale));
-    // The sign of a zero is not shown, and is kept all the same.
-    if (stored !== 0 && storedFloat(shown, type) === stored) return shown;
-    return isSingle ? shortestFloat32(stored) : stored;
-  };
+  return (cursor) => fixedPointCell(isSingle ? single(cursor) : double(cursor), type);
+}
+
+/** The cell for what a column such as FLOAT(10,6) has stored. */
+export function fixedPointCell(stored: number, type: FloatType): number {
+  const shown = Number(stored.toFixed(type.fixedPoint?.scale));
+  // The sign of a zero is not shown, and is kept all the same.
+  if (stored !== 0 && storedFloat(shown, type) === stored) return shown;
+  return type.fixedPoint?.storedBits === 32 ? shortestFloat32(stored) : stored;
 }
 
 /** A stored BIT value comes as bytes, but both servers send that of some expressions as decimal digits. */

@@ -33,15 +33,21 @@ export function endpoint(
     return password;
   }
 
-  async function connectTo(host: PostgresHost, address = host.address): Promise<PostgresConnection> {
+  async function connectTo(
+    host: PostgresHost,
+    address = host.address,
+    replication?: 'database',
+  ): Promise<PostgresConnection> {
     const login = { password: () => passwordFor(host) };
     const connection = await negotiateTls(host, url, (ssl) =>
       openConnection(
         { ...clientConfig(host, address, url, ssl), ...login },
         url.channelBinding === 'require',
+        replication,
       ),
     );
     connection.openSibling = () => openSibling(connection, (peer) => connectTo(host, peer));
+    connection.openReplication = () => openSibling(connection, (peer) => connectTo(host, peer, 'database'));
     return connection;
   }
 
@@ -58,10 +64,11 @@ export function endpoint(
 export async function openConnection(
   config: ClientConfig,
   requireBinding = false,
+  replication?: 'database',
 ): Promise<PostgresConnection> {
   const { default: pg } = await import('pg').catch(missingDriver('pg'));
   const client = new pg.Client({ client_encoding: 'UTF8', ...config });
-  setStartupOptions(client, config.options);
+  setStartupOptions(client, config.options, replication);
   const connection = new PostgresConnection(client);
   let timer: NodeJS.Timeout | undefined;
   try {

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import type { NetConnectOpts, Socket } from 'node:net';
 import { RowlineError } from '@rowline/core';
 import type { Client, FieldDef, QueryArrayResult } from 'pg';
@@ -7,9 +8,11 @@ import { type CopyDataHandlers, CopyDataSplitter } from '../write/copy-data';
 import { cancelStatement } from './cancel';
 import {
   backendKey,
+  type ExchangeHandlers,
   exchange,
   exchangeCopy,
   messageParser,
+  onReplicationStart,
   type Wire,
   watchChannelBinding,
   wireOf,
@@ -25,6 +28,8 @@ const ignore = (): void => {};
 const SERVER = `SELECT current_setting('server_version'), current_setting('server_version_num'), version(),
   current_setting('transaction_read_only'), extract(epoch FROM pg_postmaster_start_time())`;
 
+type CopyHandlers = Omit<CopyDataHandlers, 'onOther'>;
+
 export interface Server {
   /** 170004 for 17.4. */
   readonly version: number;
@@ -39,6 +44,8 @@ export class PostgresConnection implements Connection {
   serverId = '';
   peerAddress: string | undefined;
   openSibling?: () => Promise<PostgresConnection>;
+  /** Opens a connection to the same server that takes the commands of the replication protocol. */
+  openReplication?: () => Promise<PostgresConnection>;
   readonly #client: Client;
   readonly #wire: Wire;
   /** Where to send a request to cancel. An embedded server has no such place. */
@@ -162,13 +169,36 @@ export class PostgresConnection implements Connection {
     }
   }
 
-  async copyOut(sql: string, rows: Omit<CopyDataHandlers, 'onOther'>): Promise<number> {
+  copyOut(sql: string, rows: CopyHandlers): Promise<number> {
+    return this.#receiveCopyData(sql, rows, exchangeCopy);
+  }
+
+  /** Runs START_REPLICATION. Between `onStart` and its end, `send` may be called. */
+  async copyBoth(sql: string, handlers: CopyHandlers & { onStart(): void }): Promise<void> {
+    onReplicationStart(this.#wire, handlers.onStart);
+    await this.#receiveCopyData(sql, handlers, exchange);
+  }
+
+  send(message: Buffer): void {
+    this.#wire.stream.write(message);
+  }
+
+  destroyOnAbort(signal: AbortSignal): void {
+    const listening = addAbortListener(signal, () => this.destroy());
+    this.#wire.stream.once('close', () => listening[Symbol.dispose]());
+  }
+
+  async #receiveCopyData<Result>(
+    sql: string,
+    rows: CopyHandlers,
+    run: (client: Client, handlers: ExchangeHandlers) => Promise<Result>,
+  ): Promise<Result> {
     const socket = this.#wire.stream;
     const parse = messageParser(this.#wire);
     const splitter = new CopyDataSplitter({ ...rows, onOther: parse });
     const split = (chunk: Buffer): void => splitter.push(chunk);
     try {
-      return await exchangeCopy(this.#client, {
+      return await run(this.#client, {
         submit: (wire) => {
           socket.on('data', split).off('data', parse);
           wire.query(sql);

@@ -38,10 +38,14 @@ export function wireOf(client: Client): Wire {
 }
 
 /** Call before connecting. pg would take these two from PGOPTIONS and PGREPLICATION. */
-export function setStartupOptions(client: Client, options: string | undefined): void {
+export function setStartupOptions(
+  client: Client,
+  options: string | undefined,
+  replication?: 'database',
+): void {
   const { connectionParameters } = client as unknown as { connectionParameters?: object };
   if (!connectionParameters) throw driverChanged('pg', 'connectionParameters');
-  Object.assign(connectionParameters, { options, replication: undefined });
+  Object.assign(connectionParameters, { options, replication });
 }
 
 /** `connect` has been called, if not yet answered. */
@@ -106,6 +110,11 @@ export function exchange(client: Client, handlers: ExchangeHandlers): Promise<nu
     };
     client.query(query as unknown as Submittable);
   });
+}
+
+/** pg tells no query of this message. */
+export function onReplicationStart(wire: Wire, listener: () => void): void {
+  wire.once('replicationStart', listener);
 }
 
 /** A COPY whose count never came must not pass for one of no rows. */

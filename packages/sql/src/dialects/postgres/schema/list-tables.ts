@@ -3,7 +3,7 @@ import { qualifiedName } from '../../../table';
 import type { PostgresConnection } from '../connection/connection';
 import { syntax } from '../syntax';
 
-const HYPERTABLES = `SELECT to_regclass(format('%I.%I', schema_name, table_name))::oid
+export const HYPERTABLES: string = `SELECT to_regclass(format('%I.%I', schema_name, table_name))::oid
   FROM _timescaledb_catalog.hypertable`;
 
 /** Takes the schema's row as `n`. */

@@ -34,14 +34,14 @@ export async function snapshot(
   return { id: 'open', members, caveats };
 }
 
-async function beginSnapshot(member: MysqlConnection): Promise<void> {
+export async function beginSnapshot(member: MysqlConnection): Promise<void> {
   await member.isolate('REPEATABLE READ');
   await member.run('START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY');
   await member.run(`SAVEPOINT ${SNAPSHOT_SAVEPOINT}`);
 }
 
 /** Says what kept it from doing so, if anything. LOCK TABLES will not do: it can deadlock with the application. */
-async function holdCommits(connection: MysqlConnection): Promise<string | undefined> {
+export async function holdCommits(connection: MysqlConnection): Promise<string | undefined> {
   const { isMariadb, isProxied } = connection.server;
   if (isProxied) return 'a proxy may send each connection to another server';
   // While FLUSH waits for a query, all others on that query's tables wait too, even after it gives up.
