@@ -61,12 +61,11 @@ describe.skipIf(!hasServer('timescale'))('a stream that changes', () => {
     await rig.reaches([1, 2, 3, 5]);
     await stop();
     await rig.once();
-    expect([await rig.numbers(), rig.log.changes()]).toEqual([[1, 2, 3, 5], ['late']]);
-    await rig.once(MIRROR);
-    expect(await rig.numbers()).toEqual(upTo(5));
+    expect([await rig.numbers(), rig.log.changes()]).toEqual([upTo(5), []]);
+    expect(await rig.once(MIRROR)).toMatchObject([{ written: 0 }]);
   });
 
-  it('reports a message from before the start of the cursor', async () => {
+  it('copies a message from before the start of the cursor', async () => {
     const play = rig.server.addScenario('late-write-before-from', rig.key);
     const stream = rig.server.streams.get(rig.key);
     stream.messages.unshift({ ...stream.messages[0], millis: T0, body: Buffer.from([0, 0, 0, 1]) });
@@ -74,7 +73,7 @@ describe.skipIf(!hasServer('timescale'))('a stream that changes', () => {
     await rig.once();
     play();
     await rig.once();
-    expect([await rig.numbers(), rig.log.changes()]).toEqual([[1, 2, 3, 5], ['late']]);
+    expect([await rig.numbers(), rig.log.changes()]).toEqual([upTo(5), ['late']]);
   });
 
   it('ends a historical read where the stream ended', async () => {

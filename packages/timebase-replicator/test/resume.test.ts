@@ -46,7 +46,7 @@ describe.skipIf(!hasServer('timescale'))('resuming', () => {
   });
 
   it.each(['false', 'true'])(
-    'rewrites the last millisecond in one transaction (mirror: %s)',
+    'completes the last millisecond in one transaction (mirror: %s)',
     async (mirror) => {
       await javaTable(javaColumns('same_millisecond'), javaTicks(7));
       rig.server.addRecorded('same_millisecond', rig.key);
@@ -64,7 +64,7 @@ describe.skipIf(!hasServer('timescale'))('resuming', () => {
       await rig.db.query(`DROP TRIGGER refuse ON ${rig.key}`);
       await rig.once(env);
       expect(await rig.numbers()).toEqual([0, ...upTo(12)]);
-      expect(await rig.db.rows(`SELECT count(*) FROM ${rig.key} WHERE id <= 7`)).toEqual([['4']]);
+      expect(await rig.db.rows(`SELECT count(*) FROM ${rig.key} WHERE id <= 7`)).toEqual([['5']]);
       expect(await rig.tracked()).toEqual([['-1', 'true']]);
     },
   );
@@ -93,6 +93,8 @@ describe.skipIf(!hasServer('timescale'))('resuming', () => {
   it.each([
     ['lost its last rows', (table) => `DELETE FROM ${table} WHERE n > 50`],
     ['was dropped', (table) => `DROP TABLE ${table}`],
+    ['was truncated', (table) => `TRUNCATE ${table}`],
+    ['lost all its rows', (table) => `DELETE FROM ${table}`],
     [
       'was filled further by another program',
       (table) => `INSERT INTO ${table} (n, eventtime, symbol) VALUES (101, '2023-11-14 22:13:20.002', 'C')`,
@@ -106,11 +108,47 @@ describe.skipIf(!hasServer('timescale'))('resuming', () => {
     expect(await rig.numbers()).toEqual(upTo(130));
   });
 
+  it.each(['false', 'true'])('leaves expired rows gone (mirror: %s)', async (mirror) => {
+    const env = { TIMEBASE_MIRROR_DELETES: mirror };
+    const stream = rig.server.add(rig.key, { schema: TICKS, messages: crowd(100) });
+    await rig.once(env);
+    await rig.db.query(`SELECT drop_chunks('${rig.key}', INTERVAL '30 days')`);
+    expect(await rig.once(env)).toMatchObject([{ written: 0 }]);
+    stream.write(tick(101, 5000));
+    await rig.once(env);
+    await rig.db.query(`DELETE FROM rowline_checkpoints WHERE job = 'timebase:${rig.key}'`);
+    await rig.once(env);
+    expect(await rig.numbers()).toEqual([101]);
+  });
+
+  it('copies what a lagging writer adds during a stop, with no warning', async () => {
+    const stream = rig.server.add(rig.key, { schema: TICKS, messages: [tick(1, 0, 'B'), tick(2, 60_000)] });
+    await rig.once();
+    stream.write(tick(3, 3000, 'B'));
+    await rig.once();
+    expect([await rig.numbers(), rig.log.lines.filter(({ level }) => level === 'warn')]).toEqual([
+      upTo(3),
+      [],
+    ]);
+  });
+
+  it('does not take a row that a constraint refused for a missing one', async () => {
+    const stream = rig.server.add(rig.key, { schema: TICKS, messages: [tick(1)] });
+    await rig.once();
+    await rig.db.query(`ALTER TABLE ${rig.key} ADD CHECK (n % 2 = 1)`);
+    stream.write(tick(2, 2, 'a"\\b'), tick(3), tick(4));
+    await rig.once();
+    await rig.once();
+    await rig.db.query(`DELETE FROM rowline_checkpoints WHERE job = 'timebase:${rig.key}'`);
+    await rig.once();
+    expect([await rig.numbers(), (await rig.deadLetters()).length]).toEqual([[1, 3], 2]);
+  });
+
   it('gets through a TimeBase that keeps hanging up, since progress resets the count', async () => {
     const stream = rig.server.add(rig.key, { schema: TICKS, messages: crowd(160) });
     // Each cursor gets further than the one before, and is cut in the middle of a message.
     const selects = () => rig.server.requests.filter((root) => root === 'select').length;
-    Object.defineProperty(stream, 'cutAfter', { get: () => 600 * selects() + 7 });
+    Object.defineProperty(stream, 'cutAfter', { get: () => 300 * selects() + 7 });
     await rig.run({ RETRY_ATTEMPT: '2' }, { once: true, retryDelayMs: 100 });
     expect(await rig.numbers()).toEqual(upTo(160));
     expect(rig.log.lines.filter(({ code }) => code === 'CONNECTION_LOST').length).toBeGreaterThan(3);

@@ -1,141 +1,169 @@
-import { type Condition, type NodeContext, type Position, RowlineError } from '@rowline/core';
+import type { DeleteWhere, Position } from '@rowline/core';
 import {
-  DEFAULT_LOOKBACK_MS,
+  confirmedRange,
+  extentOf,
+  type Frame,
   instantText,
+  isExact,
+  positionAfterRows,
   positionAt,
-  type StreamBatch,
-  TIME_COLUMN,
+  rewound,
+  type Stretch,
   type TimeRange,
 } from '@rowline/timebase';
-import type { Replica, Tally } from '../table/replica';
-import { type Comparison, compare } from './compare';
+import type { Tally } from '../table/replica';
+import type { Checkpoint } from './checkpoint';
+import { type Comparison, compare, NONE, type Replication } from './compare';
+import { ALL_ROWS, rowsAt, rowsBefore, rowsFrom } from './removals';
 
-const VERSION = 1;
 /** How much of the table's end is compared with the stream at a time. */
-export const WINDOW_ROWS = 10_000;
+const WINDOW_ROWS = 10_000;
 
-/** What the replicator's checkpoint holds. */
-export interface Standing {
-  readonly source: Position;
-  /** The table's last millisecond, which shows whether the checkpoint still describes the table. */
-  readonly last?: Tally;
+/** Where to go on from, and what must first be done for the table to match that position. */
+export interface Start extends Checkpoint {
+  readonly removals?: readonly DeleteWhere[];
+  /** Messages that the position has had, and that the table lacks. */
+  readonly missing?: AsyncIterable<Frame[]>;
+  /** The position was worked out from the table, which takes long enough to be worth saving. */
+  readonly isNew?: boolean;
 }
 
-/** The rows that meet every condition. */
-type Removal = readonly Condition[];
-
-export interface Start extends Standing {
-  readonly removals?: readonly Removal[];
-  /** So many messages must be written in the transaction that makes the removals. */
-  readonly rewrites?: number;
+export interface Mirror {
+  /** A time from which the table is known to differ from the stream. */
+  readonly suspect: number;
 }
 
-export interface ResumeInput {
-  readonly context: NodeContext;
-  readonly replica: Replica;
-  readonly saved: Standing | undefined;
-  /** The last window of the table. */
-  readonly tail: readonly Tally[];
-  readonly range: TimeRange | undefined;
-  /** Reads the stored messages between two milliseconds, both inclusive. */
-  readonly read: (from: number, to: number) => AsyncIterable<StreamBatch>;
+const FROM_THE_START: Start = { source: positionAt(undefined) };
+const ALL_AGAIN: Start = { ...FROM_THE_START, removals: [ALL_ROWS] };
+
+/** Compares the end of the table with the stream. Only a mirror loses rows whose messages are gone. */
+export async function resume(
+  replication: Replication,
+  saved: Checkpoint | undefined,
+  mirror: Mirror | undefined,
+): Promise<Start> {
+  const { context, access, replica } = replication;
+  const tail = await replica.tail(context, WINDOW_ROWS);
+  const [first] = tail;
+  const last = tail.at(-1);
+  if (!first || !last) return resumeEmpty(replication, saved, mirror);
+
+  const range = await confirmedRange(access, last[0]);
+  if (mirror && (!range || mirror.suspect <= range.from || last[0] < range.from)) return ALL_AGAIN;
+  const isKnown = saved !== undefined && !isPast(last, saved.last);
+  // The stream was cut back behind the table's end, so the table cannot tell how far it was read since.
+  if (!mirror && isKnown && !isExact(saved.source) && extentOf(saved.source).end <= last[0]) return saved;
+  if (!range && !isKnown) {
+    context.log.warn({ change: 'cleared' }, 'the stream was cleared: it holds no messages');
+  }
+
+  // A purge accounts for the rows from before the start of the stream.
+  const from = Math.max(first[0], range?.from ?? NONE);
+  const isNew = !isKnown || !isExact(saved.source);
+  const { source, to } = isNew
+    ? await adopt(replication, first[0], saved)
+    : { source: saved.source, to: saved.last?.[0] ?? last[0] };
+  const start = { source, last, isNew };
+  if (!range || from > to) return start;
+  const comparison = await compare(replication, source, { from, to });
+  if (mirror) return mirrored(replication, start, comparison, range, mirror);
+  if (comparison.removedAt !== NONE) {
+    const message = `the table has rows from ${instantText(comparison.removedAt)} on whose messages were deleted`;
+    context.log.warn({ change: 'erased' }, message);
+  }
+  return completed(replication, start, comparison);
 }
 
-export function positionOf(standing: Standing): Position {
-  return { version: VERSION, value: standing, label: standing.source.label };
+/** A table that a user emptied is filled again. One whose chunks have all expired is not. */
+async function resumeEmpty(
+  { context, replica }: Replication,
+  saved: Checkpoint | undefined,
+  mirror: Mirror | undefined,
+): Promise<Start> {
+  if (!saved) return FROM_THE_START;
+  const { id, isOriginal, hasChunks } = await replica.storage(context);
+  const isSameStorage = saved.storage === undefined ? isOriginal || !saved.last : saved.storage === id;
+  if (!isSameStorage || (saved.last && hasChunks)) return FROM_THE_START;
+  const suspect = mirror?.suspect ?? NONE;
+  if (suspect === NONE) return { source: saved.source };
+  return Number.isFinite(suspect) ? { source: rewound(saved.source, suspect) } : FROM_THE_START;
 }
 
-export function standingOf(position: Position): Standing {
-  if (position.version === VERSION) return position.value as Standing;
-  throw new RowlineError(
-    'config',
-    'NEWER_POSITION',
-    'the checkpoint was saved by a newer timebase-replicator',
+/** Whether the table has rows that the checkpoint does not know of. */
+function isPast([millis, rows]: Tally, known: Tally | undefined): boolean {
+  return !known || millis > known[0] || (millis === known[0] && rows > known[1]);
+}
+
+/** Works the position out from the rows and the dead letters. `to` is the last millisecond of either. */
+async function adopt(
+  { context, access, replica, deadLetters }: Replication,
+  from: number,
+  saved: Checkpoint | undefined,
+): Promise<{ source: Position; to: number }> {
+  const lastMillis = new Map(await replica.lastMillis(context));
+  for (const [symbol, millis] of await deadLetters.lastMillis(context)) {
+    lastMillis.set(symbol, Math.max(millis, lastMillis.get(symbol) ?? millis));
+  }
+  const compared: Stretch = { from, to: [...lastMillis.values()].reduce((a, b) => Math.max(a, b)) };
+  const first = await replica.firstMillis(context);
+  const streamStart = saved && extentOf(saved.source).first;
+  const mayHaveExpired = streamStart === undefined || first > streamStart;
+  return {
+    source: await positionAfterRows(access, { lastMillis, compared, first, mayHaveExpired }),
+    to: compared.to,
+  };
+}
+
+/** Adds the missed messages. A count cannot tell which of a group's are missing, so the group is written anew. */
+async function completed(
+  { context, replica }: Replication,
+  start: Start,
+  { missedAt, incomplete, missing }: Comparison,
+): Promise<Start> {
+  if (missedAt === NONE) return start;
+  context.log.info({ from: instantText(missedAt) }, 'copying messages that the table lacks');
+  if (incomplete.length === 0 || (await replica.hasRetiredValues(context, missedAt))) {
+    return { ...start, missing: missing(false) };
+  }
+  const [lastMillis, lastRows] = start.last as Tally;
+  const lastRemoved = incomplete.reduce(
+    (sum, { millis, rows }) => sum + (millis === lastMillis ? rows : 0),
+    0,
   );
+  return {
+    ...start,
+    last: [lastMillis, lastRows - lastRemoved],
+    removals: [...(start.removals ?? []), ...incomplete.map(({ symbol, millis }) => rowsAt(symbol, millis))],
+    missing: missing(true),
+  };
 }
 
-export function rowsAt(operator: '<' | '>=', millis: number): Removal {
-  const column = { name: TIME_COLUMN, type: { kind: 'timestamp' } } as const;
-  return [{ column, operator, value: instantText(millis).slice(0, -1) }];
-}
-
-/** Where to go on from, if no row may be lost from the table. It reports how the two have come to differ. */
-export async function resumeKeeping(input: ResumeInput): Promise<Start> {
-  const { context, replica, saved, tail, range } = input;
-  const last = tail.at(-1);
-  const isCurrent = describes(saved, last);
-  if (!last) return isCurrent ? saved : { source: positionAt(undefined) };
-  const [lastMillis, lastRows] = last;
-  const { removedAt, missedAt, lastCount } = await compareStored(input, tail, lastMillis + 1);
-  const warn = (change: string, message: string): void => context.log.warn({ change }, message);
-  if (removedAt !== undefined) {
-    warn('erased', `the table has rows from ${instantText(removedAt)} on whose messages were deleted`);
+/** Deletes the rows from the first difference on, so that they are read again. */
+async function mirrored(
+  replication: Replication,
+  start: Start,
+  newest: Comparison,
+  range: TimeRange,
+  { suspect }: Mirror,
+): Promise<Start> {
+  const { context, replica } = replication;
+  const purges = (await replica.firstMillis(context)) < range.from ? [rowsBefore(range.from)] : undefined;
+  if (suspect === NONE && newest.removedAt === NONE) {
+    return completed(replication, { ...start, removals: purges }, newest);
   }
-  if (missedAt !== undefined && missedAt < lastMillis - (isCurrent ? DEFAULT_LOOKBACK_MS : 0)) {
-    warn(
-      'late',
-      `a message was written behind the cursor, at ${instantText(missedAt)}, and is not in the table`,
-    );
-  }
-  if (isCurrent) return saved;
-  if (!range) warn('cleared', 'the stream was cleared: it holds no messages');
-  const isWhole = lastCount === lastRows;
-  if (lastCount < lastRows || (isWhole && (await replica.hasRetiredValues(context, lastMillis)))) {
-    return { source: positionAt(range && Math.min(lastMillis, range.to) + 1), last };
-  }
-  return { source: positionAt(lastMillis), removals: [rowsAt('>=', lastMillis)], rewrites: lastCount };
-}
-
-/**
- * Where to go on from, and what to delete, so that the table comes to match the stream again. `suspect` is
- * a time from which the two are known to differ.
- */
-export async function resumeMirroring(input: ResumeInput, suspect: number): Promise<Start> {
-  const { context, replica, saved, tail, range } = input;
-  const last = tail.at(-1);
-  const isCurrent = describes(saved, last) && suspect === Number.POSITIVE_INFINITY;
-  if (!last) return isCurrent ? saved : { source: positionAt(undefined) };
-  const everything = { source: positionAt(undefined), removals: [[]] };
-  if (!range || suspect <= range.from || last[0] < range.from) return everything;
-
-  const removals = (await replica.hasRowsBefore(context, range.from)) ? [rowsAt('<', range.from)] : [];
-  const newest = await compareStored(input, tail, last[0] + 1);
-  // Messages that the table lacks in its very last millisecond are simply still to be read.
-  let from = Math.min(suspect, differsAt({ ...newest, missedAt: before(newest.missedAt, last[0]) }));
-  if (from === Number.POSITIVE_INFINITY && isCurrent) return { ...saved, removals };
-  if (from > last[0]) from = last[0];
-  else {
-    // Goes back until a whole window before the difference matches.
-    for (let earlier = from; earlier !== Number.POSITIVE_INFINITY; ) {
-      from = earlier;
-      const window = await replica.tail(context, WINDOW_ROWS, from);
-      if ((window.at(-1)?.[0] ?? Number.NEGATIVE_INFINITY) < range.from) return everything;
-      earlier = differsAt(await compareStored(input, window, from));
+  let from = Math.min(suspect, newest.removedAt, newest.missedAt, range.to + 1);
+  // Goes back until a whole window before the difference matches.
+  for (;;) {
+    const window = await replica.tail(context, WINDOW_ROWS, from);
+    const [first] = window;
+    const last = window.at(-1);
+    if (!first || !last || last[0] < range.from) return ALL_AGAIN;
+    const stretch = { from: Math.max(first[0], range.from), to: from - 1 };
+    const { removedAt, missedAt } = await compare(replication, start.source, stretch);
+    if (removedAt === NONE && missedAt === NONE) {
+      context.log.info({ from: instantText(from) }, 'deleting the rows that are to be read again');
+      return { source: rewound(start.source, from), last, removals: [...(purges ?? []), rowsFrom(from)] };
     }
+    from = Math.min(removedAt, missedAt);
   }
-  const rewrites = from === last[0] ? newest.lastCount : 0;
-  const [remaining] = await replica.tail(context, 1, from);
-  return { source: positionAt(from), last: remaining, removals: [...removals, rowsAt('>=', from)], rewrites };
-}
-
-function describes(saved: Standing | undefined, last: Tally | undefined): saved is Standing {
-  return saved !== undefined && saved.last?.[0] === last?.[0] && saved.last?.[1] === last?.[1];
-}
-
-/** Leaves out the rows from before the start of the stream, which a purge accounts for. */
-async function compareStored(
-  { range, read }: ResumeInput,
-  tail: readonly Tally[],
-  end: number,
-): Promise<Comparison> {
-  const stored = tail.filter(([millis]) => range && millis >= range.from);
-  return stored[0] ? compare(stored, read(stored[0][0], end - 1)) : { lastCount: 0 };
-}
-
-function differsAt({ removedAt, missedAt }: Comparison): number {
-  return Math.min(removedAt ?? Number.POSITIVE_INFINITY, missedAt ?? Number.POSITIVE_INFINITY);
-}
-
-function before(millis: number | undefined, end: number): number | undefined {
-  return millis !== undefined && millis < end ? millis : undefined;
 }

@@ -5,12 +5,13 @@ import { fitName, type StreamInfo, type TimebaseClient, unfold } from '@rowline/
 import type { Config } from '../config';
 import { retryLimits, throwRetryable } from '../retries';
 import type { Admin } from '../table/admin';
+import { DEAD_LETTERS_TABLE, DeadLetters } from '../table/dead-letters';
 import { Replica } from '../table/replica';
 import { TRACKER_TABLE, track } from '../table/tracker';
 import { replicaSink } from './sink';
 import { type Prepared, ReplicaSource } from './source';
 
-const OWN_TABLES = [TRACKER_TABLE, 'rowline_checkpoints', 'rowline_dead_letters'];
+const OWN_TABLES = [TRACKER_TABLE, 'rowline_checkpoints', DEAD_LETTERS_TABLE];
 const TRACKER_TIMEOUT_MS = 10_000;
 
 export interface Pace {
@@ -64,7 +65,7 @@ export async function replicateStream(
     },
   ];
   const options = {
-    jobId: `timebase:${stream}`,
+    jobId: jobIdOf(stream),
     log: scoped(shared.logs.root, { stream }),
     timing,
     maxRetries,
@@ -112,5 +113,9 @@ async function prepareTable(
   const replica = new Replica(admin, stream, name);
   await replica.fit(context, unfold(schema));
   context.log.info({ table: name }, 'replicating');
-  return { info, replica };
+  return { info, replica, deadLetters: new DeadLetters(admin, jobIdOf(stream)) };
+}
+
+function jobIdOf(stream: string): string {
+  return `timebase:${stream}`;
 }

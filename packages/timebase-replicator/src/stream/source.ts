@@ -1,7 +1,5 @@
 import type {
   Batch,
-  Condition,
-  DeleteWhere,
   Logger,
   NodeContext,
   Position,
@@ -10,33 +8,30 @@ import type {
   SourcePart,
   SourcePlan,
 } from '@rowline/core';
-import { DEFAULT_BATCH_ROWS, rowCount } from '@rowline/core/internal';
 import {
   type Change,
-  confirmedRange,
   DEFAULT_LOOKBACK_MS,
   Follower,
+  type Mapping,
   positionAt,
-  type StreamBatch,
+  rowsOf,
+  type StreamAccess,
   type StreamInfo,
   type TimebaseClient,
+  type UnfoldedSchema,
 } from '@rowline/timebase';
 import { throwRetryable } from '../retries';
+import type { DeadLetters } from '../table/dead-letters';
 import type { Replica, Tally } from '../table/replica';
-import {
-  positionOf,
-  resumeKeeping,
-  resumeMirroring,
-  rowsAt,
-  type Start,
-  standingOf,
-  WINDOW_ROWS,
-} from './resume';
+import { checkpointOf, positionOf } from './checkpoint';
+import { rowsBefore } from './removals';
+import { resume, type Start } from './resume';
 
 /** A stream that exists, and the table that has been made ready for it. */
 export interface Prepared {
   readonly info: StreamInfo;
   readonly replica: Replica;
+  readonly deadLetters: DeadLetters;
 }
 
 export interface ReplicaSourceOptions {
@@ -88,80 +83,66 @@ export class ReplicaSource implements Source {
   }
 
   async *#read(context: NodeContext, request: ReadRequest): AsyncGenerator<Batch> {
-    const prepared = await this.#options.prepare(context);
-    const start = await this.#start(context, prepared, request.position);
-    const batches = this.#withStandings(
-      this.#follow(context, prepared, { ...request, position: start.source }),
-      start,
-    );
-    const { removals = [], rewrites = 0, ...standing } = start;
-    try {
-      const first =
-        rewrites > 0 ? await merged(batches, rewrites) : { changes: [], position: positionOf(standing) };
-      if (!first) return;
-      if (removals.length > 0) {
-        context.log.info(
-          { from: start.source.label },
-          'deleting the rows that are to be read again, or that the stream has lost',
-        );
-        yield { ...first, changes: [...removals.map(deleteWhere), ...first.changes] };
-      }
-      yield* batches;
-    } finally {
-      await batches.return(undefined);
-    }
-  }
-
-  async #start(context: NodeContext, prepared: Prepared, position: Position | undefined): Promise<Start> {
-    const { client, mirrorDeletes } = this.#options;
+    const { client, prepare, mirrorDeletes, pollIntervalMs } = this.#options;
+    const prepared = await prepare(context);
     const { info, replica } = prepared;
-    const saved = position && standingOf(position);
-    if (saved && position === this.#handed) return saved;
-    // A transient stream has nothing to read again, so its rows must never be deleted.
-    if (!info.durable) return { source: positionAt(undefined) };
-    const tail = await replica.tail(context, WINDOW_ROWS);
-    const range = await confirmedRange(client, info.key, tail.at(-1)?.[0], context.signal);
-    const read = (from: number, to: number): AsyncIterable<StreamBatch> =>
-      this.#follow(context, prepared, { batchRows: DEFAULT_BATCH_ROWS, once: true }, { from, to });
-    const input = { context, replica, saved, tail, range, read };
-    const start = await (mirrorDeletes ? resumeMirroring(input, this.#suspect) : resumeKeeping(input));
-    this.#suspect = Number.POSITIVE_INFINITY;
-    return start;
-  }
-
-  #follow(
-    context: NodeContext,
-    { info, replica }: Prepared,
-    request: ReadRequest,
-    bounds?: { from: number; to: number },
-  ): AsyncGenerator<StreamBatch> {
-    const { client, pollIntervalMs } = this.#options;
-    const options = { stream: info.key, ...bounds, lookbackMs: DEFAULT_LOOKBACK_MS, pollIntervalMs };
-    const mapping = replica.fit.bind(replica, context);
-    return new Follower(client, { ...options, mapping }, context, request).batches();
-  }
-
-  async *#withStandings(batches: AsyncIterable<StreamBatch>, start: Start): AsyncGenerator<Batch, void> {
+    const access = { client, stream: info.key, signal: context.signal };
+    const mapping = (schema: UnfoldedSchema): Promise<Mapping> => replica.fit(context, schema);
+    const start = await this.#start(context, access, prepared, request.position);
     let { last } = start;
-    for await (const { data, rejects, position, millis, changes } of batches) {
-      const mirrored = this.#options.mirrorDeletes ? changes : [];
+    const positionAfter = (source: Position): Position =>
+      positionOf({ source, last, storage: replica.storageId });
+
+    // What makes the table match the position is one transaction, however large.
+    if (start.removals) yield { changes: start.removals, continues: true };
+    if (start.missing) {
+      for await (const { data, rejects, millis } of rowsOf(
+        access,
+        start.missing,
+        mapping,
+        request.batchRows,
+      )) {
+        last = lastAfter(last, millis);
+        yield { changes: [{ op: 'insert', rows: data }], rejects, continues: true };
+      }
+    }
+    if (start.removals || start.missing || start.isNew) {
+      yield { changes: [], position: positionAfter(start.source) };
+    }
+
+    const options = { stream: info.key, lookbackMs: DEFAULT_LOOKBACK_MS, pollIntervalMs, mapping };
+    const follower = new Follower(client, options, context, { ...request, position: start.source });
+    for await (const { data, rejects, position, millis, changes } of follower.batches()) {
+      const mirrored = mirrorDeletes ? changes : [];
       this.#suspect = Math.min(...mirrored.map(suspectSince));
       if (this.mustRestart) return;
       last = lastAfter(last, millis);
-      const removals = mirrored.flatMap((change) =>
-        change.kind === 'purged' ? [rowsAt('<', change.millis)] : [],
+      const purges = mirrored.flatMap((change) =>
+        change.kind === 'purged' ? rowsBefore(change.millis) : [],
       );
       yield {
-        changes: [...removals.map(deleteWhere), { op: 'insert', rows: data }],
+        changes: [...purges, { op: 'insert', rows: data }],
         rejects,
-        position: positionOf({ source: position, last }),
+        position: positionAfter(position),
       };
     }
   }
-}
 
-function deleteWhere(where: readonly Condition[]): DeleteWhere {
-  return { op: 'deleteWhere', where };
+  async #start(
+    context: NodeContext,
+    access: StreamAccess,
+    { info, replica, deadLetters }: Prepared,
+    position: Position | undefined,
+  ): Promise<Start> {
+    const saved = position && checkpointOf(position);
+    if (saved && position === this.#handed) return saved;
+    // A transient stream has nothing to read again, so its rows must never be deleted.
+    if (!info.durable) return { source: positionAt(undefined) };
+    const mirror = this.#options.mirrorDeletes ? { suspect: this.#suspect } : undefined;
+    const start = await resume({ context, access, replica, deadLetters }, saved, mirror);
+    this.#suspect = Number.POSITIVE_INFINITY;
+    return start;
+  }
 }
 
 function suspectSince(change: Change): number {
@@ -178,20 +159,4 @@ function lastAfter(last: Tally | undefined, added: readonly number[]): Tally | u
     newest = Math.max(newest, millis);
   }
   return rows === 0 ? undefined : [newest, rows];
-}
-
-/** The next batches as one, until they hold `count` messages; nothing if the read ends first. */
-async function merged(batches: AsyncIterator<Batch, void>, count: number): Promise<Batch | undefined> {
-  const held: Batch[] = [];
-  for (let left = count; left > 0; ) {
-    const { value } = await batches.next();
-    if (!value) return undefined;
-    held.push(value);
-    left -= rowCount(value) + (value.rejects?.length ?? 0);
-  }
-  return {
-    changes: held.flatMap((batch) => batch.changes),
-    rejects: held.flatMap((batch) => batch.rejects ?? []),
-    position: held.at(-1)?.position,
-  };
 }

@@ -3,6 +3,7 @@ import type { Session, Table, TableColumn } from '@rowline/sql';
 import { columnNames, type Leaf, SYMBOL_COLUMN, TIME_COLUMN } from '@rowline/timebase';
 import { timescaleSchema } from '@rowline/timescaledbsink';
 import { JSON_TYPE, sqlType, widen, widened } from './column-types';
+import { retype } from './compression';
 
 export const FIXED_COLUMNS: readonly string[] = ['id', TIME_COLUMN, SYMBOL_COLUMN];
 /** Starts the comment that ties a column to its field, so that no later field can take the column over. */
@@ -47,7 +48,8 @@ export async function migrate(
         ? await retyping(session, target, column, type)
         : `ADD COLUMN ${quote(name)} ${type}`;
       if (!step) continue;
-      await session.query(`ALTER TABLE ${target} ${step}`);
+      if (column) await retype(session, target, name, step);
+      else await session.query(`ALTER TABLE ${target} ${step}`);
       steps.push(step);
     }
   } else {

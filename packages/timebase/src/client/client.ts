@@ -22,11 +22,24 @@ export interface TimeRange {
   readonly to: number;
 }
 
-/** Reads a TimeBase server through its HTTP interface. Making one connects to nothing. */
+/**
+ * Reads a TimeBase server through its HTTP interface. Making one connects to nothing.
+ *
+ * @example
+ * ```ts
+ * import { TimebaseClient } from '@rowline/timebase';
+ *
+ * const client = new TimebaseClient({ url: 'http://localhost:8011' });
+ * for await (const { symbol, fields } of client.messages('trades')) console.log(symbol, fields);
+ * await client.close();
+ * ```
+ */
 export class TimebaseClient {
   readonly #transport: Transport;
   /** Readers ask for the schema again and again, and it seldom differs. */
   readonly #schemas = new Map<string, { xml: string; schema: Schema }>();
+  /** TimeBase 6.0 has no requests for spaces, and shows a stream as one. */
+  #knowsSpaces = true;
 
   constructor(options: ConnectionOptions) {
     this.#transport = new Transport(options);
@@ -63,14 +76,39 @@ export class TimebaseClient {
     return schema;
   }
 
+  /** The spaces of a stream, which are stored apart from each other. The default space is `''`. */
+  async listSpaces(stream: string, signal?: AbortSignal): Promise<string[]> {
+    if (!this.#knowsSpaces) return [''];
+    try {
+      const reply = await this.#naming(stream, this.#call('listSpaces', { stream }, signal), signal);
+      const spaces = texts(child(reply, 'spaces'), 'item');
+      // A transient stream lists none.
+      return spaces.length > 0 ? spaces : [''];
+    } catch (error) {
+      if (!isRowlineError(error) || error.code !== 'UNKNOWN_REQUEST') throw error;
+      this.#knowsSpaces = false;
+      return [''];
+    }
+  }
+
+  /** The symbols of all spaces of a stream. */
+  async listSymbols(stream: string, signal?: AbortSignal): Promise<string[]> {
+    const reply = await this.#naming(stream, this.#call('listEntities', { stream }, signal), signal);
+    return texts(child(reply, 'identities'), 'item');
+  }
+
   /** `undefined` if the stream holds no messages. */
-  async timeRange(stream: string, signal?: AbortSignal): Promise<TimeRange | undefined> {
-    const reply = await this.#naming(stream, this.#call('getTimeRange', { stream }, signal), signal);
-    const range = child(reply, 'timeRange');
-    if (!range) return undefined;
-    const [from, to] = [Number(integerText(range, 'from')), Number(integerText(range, 'to'))];
-    // A storage file with no messages starts at the greatest time there is, and ends at the least.
-    return from <= to ? { from, to } : undefined;
+  timeRange(stream: string, signal?: AbortSignal): Promise<TimeRange | undefined> {
+    return this.#range(stream, 'getTimeRange', {}, signal);
+  }
+
+  spaceTimeRange(stream: string, space: string, signal?: AbortSignal): Promise<TimeRange | undefined> {
+    return this.#range(stream, 'getSpaceTimeRange', { space }, signal);
+  }
+
+  /** Over all spaces. */
+  symbolTimeRange(stream: string, symbol: string, signal?: AbortSignal): Promise<TimeRange | undefined> {
+    return this.#range(stream, 'getTimeRange', { identities: symbol }, signal);
   }
 
   /** A cursor of undecoded messages. */
@@ -104,6 +142,25 @@ export class TimebaseClient {
 
   async #call(root: string, request: Request, signal?: AbortSignal): Promise<Element> {
     return parseXml(await this.#transport.text(root, request, signal), `${root}Response`);
+  }
+
+  async #range(
+    stream: string,
+    root: string,
+    request: Request,
+    signal?: AbortSignal,
+  ): Promise<TimeRange | undefined> {
+    const xml = await this.#naming(
+      stream,
+      this.#transport.text(root, { stream, ...request }, signal),
+      signal,
+    );
+    const range = child(await parseXml(xml, 'getTimeRangeResponse'), 'timeRange');
+    if (!range) return undefined;
+    const from = Number(integerText(range, 'from'));
+    const to = Number(integerText(range, 'to'));
+    // A storage file with no messages starts at the greatest time there is, and ends at the least.
+    return from <= to ? { from, to } : undefined;
   }
 
   /** Puts the stream, and the one that may have been meant, in the error for an unknown stream. */

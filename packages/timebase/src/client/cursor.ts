@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { connectionLost, corrupt } from '../errors';
+import { Wakeup } from '../wakeup';
 import { type Frame, FrameParser } from './frames';
 import type { Transport } from './transport';
 
@@ -12,6 +13,12 @@ export interface CursorOptions {
   readonly to?: number;
   /** After the stored messages, wait for new ones. */
   readonly live?: boolean;
+  /** Read the stored messages from the last to the first. */
+  readonly reverse?: boolean;
+  /** Read this space alone. The default space is `''`. */
+  readonly space?: string;
+  /** Read these symbols alone. */
+  readonly symbols?: readonly string[];
   readonly signal?: AbortSignal;
 }
 
@@ -20,16 +27,24 @@ export class Cursor {
   readonly #transport: Transport;
   readonly #response: IncomingMessage;
   readonly #options: CursorOptions;
-  readonly #parser = new FrameParser();
+  readonly #parser: FrameParser;
+  readonly #wakeup = new Wakeup();
   #isPastEnd = false;
   #failure: unknown;
   #silentMs = 0;
-  #wake: (() => void) | undefined;
 
   static async open(transport: Transport, stream: string, options: CursorOptions): Promise<Cursor> {
-    const { from, live = false, signal } = options;
-    // Given `to`, the server would still scan to the end of the stream, so the cursor stops there itself.
-    const select = { streams: { item: stream }, from, live, isBigEndian: true, typeTransmission: 'GUID' };
+    const { from, to, live = false, reverse, space, symbols, signal } = options;
+    // Given the far bound, the server would still scan to the end of the stream, so the cursor stops there itself.
+    const select = {
+      streams: [stream],
+      spaces: space === undefined ? undefined : [space],
+      symbols,
+      ...(reverse ? { reverse, to } : { from }),
+      live,
+      isBigEndian: true,
+      typeTransmission: 'GUID',
+    };
     return new Cursor(transport, await transport.open('select', select, signal), options);
   }
 
@@ -37,7 +52,8 @@ export class Cursor {
     this.#transport = transport;
     this.#response = response;
     this.#options = options;
-    for (const event of ['readable', 'error', 'close']) response.on(event, () => this.#wake?.());
+    this.#parser = new FrameParser(options.space);
+    for (const event of ['readable', 'error', 'close']) response.on(event, this.#wakeup.wake);
   }
 
   /** The messages that have arrived, none if `waitMs` passes first, or `undefined` after the last. */
@@ -59,11 +75,12 @@ export class Cursor {
         continue;
       }
       if (this.#response.destroyed) throw connectionLost(address, 'the cursor was cut off');
-      if (this.#silentMs >= timeoutMs)
+      if (this.#silentMs >= timeoutMs) {
         throw connectionLost(address, `the cursor stalled for ${timeoutMs} ms`);
+      }
       const start = performance.now();
       if (start >= deadline) return [];
-      await this.#wait(Math.min(deadline - start, timeoutMs - this.#silentMs));
+      await this.#wakeup.wait(Math.min(deadline - start, timeoutMs - this.#silentMs), this.#options.signal);
       this.#silentMs += performance.now() - start;
     }
   }
@@ -72,7 +89,7 @@ export class Cursor {
   async close(): Promise<void> {
     const id = this.#parser.cursorId;
     if (id !== undefined) {
-      // A server that is blocked on a full socket must be let finish its write.
+      // The server cannot close a cursor while it is blocked on a full socket, so the socket is drained.
       this.#response.removeAllListeners('readable').resume();
       await this.#transport
         .text('closeRequest', { id }, AbortSignal.timeout(CLOSE_TIMEOUT_MS))
@@ -82,7 +99,7 @@ export class Cursor {
   }
 
   #parse(chunk: Buffer): Frame[] {
-    const { from = Number.NEGATIVE_INFINITY, to = Number.POSITIVE_INFINITY, live } = this.#options;
+    const { from = Number.NEGATIVE_INFINITY, to = Number.POSITIVE_INFINITY, live, reverse } = this.#options;
     const parser = this.#parser;
     const { blocks, pings } = parser;
     const frames: Frame[] = [];
@@ -93,22 +110,7 @@ export class Cursor {
     }
     // Only whole blocks are signs of life, or a corrupt length would swallow pings for ever.
     if (parser.blocks > blocks || (live && parser.pings > pings)) this.#silentMs = 0;
-    if (!live && frames.some(({ millis }) => millis > to)) this.#isPastEnd = true;
+    if (!live && frames.some(({ millis }) => (reverse ? millis < from : millis > to))) this.#isPastEnd = true;
     return frames.filter(({ millis }) => millis >= from && millis <= to);
-  }
-
-  #wait(ms: number): Promise<void> {
-    const { signal } = this.#options;
-    return new Promise((resolve) => {
-      const wake = (): void => {
-        clearTimeout(timer);
-        signal?.removeEventListener('abort', wake);
-        this.#wake = undefined;
-        resolve();
-      };
-      const timer = setTimeout(wake, ms);
-      signal?.addEventListener('abort', wake);
-      this.#wake = wake;
-    });
   }
 }

@@ -15,6 +15,8 @@ export interface Frame {
   /** Nanoseconds past `millis`. */
   readonly nanos: number;
   readonly symbol: string;
+  /** The space that its cursor was opened on, since a message does not name its own. */
+  readonly space: string;
   /** The GUID of its class. */
   readonly guid: string;
   readonly view: DataView;
@@ -30,12 +32,17 @@ export class FrameParser {
   /** Whole blocks and records so far, apart from pings. */
   blocks = 0;
   pings = 0;
+  readonly #space: string;
   readonly #guids: string[] = [];
   readonly #symbols = new Map<number, string>();
   #inMessages = false;
   #bytes: Buffer = Buffer.alloc(0);
   #view: DataView = new DataView(this.#bytes.buffer);
   #at = 0;
+
+  constructor(space = '') {
+    this.#space = space;
+  }
 
   /** Adds each message that `chunk` completes to `frames`, which keeps them if later bytes throw. */
   push(chunk: Buffer, frames: Frame[]): void {
@@ -78,6 +85,7 @@ export class FrameParser {
       millis: high * 4294 + carry,
       nanos: (low - carry * 1e6) | 0,
       symbol,
+      space: this.#space,
       guid,
       view,
       start,

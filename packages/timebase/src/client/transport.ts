@@ -101,7 +101,7 @@ export class Transport {
       headers: { 'Content-Type': 'text/xml; charset=UTF-8', 'Content-Length': Buffer.byteLength(body) },
     });
     try {
-      return await this.#watching(request, signal, () => {
+      return await this.#withTimeout(request, signal, () => {
         return new Promise((resolve, reject) =>
           request.on('response', resolve).on('error', reject).end(body),
         );
@@ -129,7 +129,7 @@ export class Transport {
 
   async #readText(response: IncomingMessage, signal?: AbortSignal): Promise<string> {
     try {
-      return await this.#watching(response, signal, async (timer) => {
+      return await this.#withTimeout(response, signal, async (timer) => {
         let text = '';
         for await (const piece of response.setEncoding('utf8')) {
           text += piece;
@@ -144,7 +144,7 @@ export class Transport {
   }
 
   /** Destroys `stream` if the signal aborts or the timer runs out while `work` is in hand. */
-  async #watching<Result>(
+  async #withTimeout<Result>(
     stream: ClientRequest | IncomingMessage,
     signal: AbortSignal | undefined,
     work: (timer: NodeJS.Timeout) => Promise<Result>,
@@ -185,12 +185,10 @@ export class Transport {
       return new RowlineError('config', 'UNKNOWN_STREAM', `${server} has no such stream`);
     }
     const detail = /<b>message<\/b>\s*(?:<u>)?([^<\n]+)/i.exec(page)?.[1];
-    const isPassing = status >= 500 || status === 408 || status === 429;
-    const isPermanent = /Incompatible HTTP-TB protocol version|UnmarshalException/.test(page);
-    return new RowlineError(
-      isPassing && !isPermanent ? 'transient' : 'fatal',
-      'REQUEST_REFUSED',
-      `${server} answered with status ${status}${detail ? `: ${quoted(detail, 200)}` : ''}`,
-    );
+    const message = `${server} answered with status ${status}${detail ? `: ${quoted(detail, 200)}` : ''}`;
+    if (page.includes('UnmarshalException')) return new RowlineError('fatal', 'UNKNOWN_REQUEST', message);
+    const mayPass = status >= 500 || status === 408 || status === 429;
+    const isTransient = mayPass && !page.includes('Incompatible HTTP-TB protocol version');
+    return new RowlineError(isTransient ? 'transient' : 'fatal', 'REQUEST_REFUSED', message);
   }
 }

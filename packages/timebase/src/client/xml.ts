@@ -61,19 +61,33 @@ export function integerText(element: Element, name: string): string {
   return found;
 }
 
+/** The children of a request. A list is sent as `<item>` elements. */
 export interface Request {
-  readonly [name: string]: string | number | bigint | boolean | Request | undefined;
+  readonly [name: string]: string | number | bigint | boolean | readonly string[] | undefined;
 }
 
 export function requestXml(root: string, request: Request): string {
-  return `<?xml version="1.0" encoding="UTF-8"?><${root} xmlns="${NAMESPACE}">${content(request)}</${root}>`;
+  const content = Object.entries(request).map(([name, value]) => elementXml(name, value));
+  return `<?xml version="1.0" encoding="UTF-8"?><${root} xmlns="${NAMESPACE}">${content.join('')}</${root}>`;
 }
 
-function content(value: Request[string]): string {
-  if (typeof value !== 'object') {
-    return `${value}`.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-  }
-  return Object.entries(value)
-    .map(([name, item]) => (item === undefined ? '' : `<${name}>${content(item)}</${name}>`))
-    .join('');
+function elementXml(name: string, value: Request[string]): string {
+  if (value === undefined) return '';
+  const content =
+    typeof value === 'object' ? value.map((item) => elementXml('item', item)).join('') : escaped(`${value}`);
+  return `<${name}>${content}</${name}>`;
+}
+
+function escaped(text: string): string {
+  // An XML parser would read a bare carriage return as a line feed.
+  return text
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replaceAll('\r', '&#13;');
+}
+
+/** Whether XML 1.0 can hold the text, and so whether a request can name it. */
+export function fitsXml(text: string): boolean {
+  return /^[\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]*$/u.test(text);
 }

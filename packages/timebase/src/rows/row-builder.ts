@@ -8,6 +8,8 @@ import type { RecordClass, Schema } from '../schema/types';
 import { timestampText } from './cells';
 import type { Layout } from './layout';
 
+/** TimeBase's own bookkeeping messages have this symbol. */
+export const SYSTEM_SYMBOL = '@SYSTEM';
 /** Decoded rows have a slot for every column, however few bytes the message had. */
 const BYTES_PER_CELL = 8;
 /** Where the parts of a packed message start. `class` is an index, and `size` includes this header. */
@@ -26,8 +28,6 @@ export interface BuiltRows {
   readonly rejects: readonly Reject[];
   /** The millisecond of each row's event time. */
   readonly millis: readonly number[];
-  /** The same for each reject. */
-  readonly rejectedMillis: readonly number[];
 }
 
 const reader = new Reader();
@@ -44,7 +44,6 @@ export class RowBuilder {
   readonly #symbols: string[] = [];
   readonly #millis: number[] = [];
   readonly #rejects: Reject[] = [];
-  readonly #rejectedMillis: number[] = [];
   #rejectedBytes = 0;
 
   constructor(schema: Schema, layout: Layout) {
@@ -62,9 +61,10 @@ export class RowBuilder {
     return this.#out.length + this.#rejectedBytes + cellBytes >= BATCH_BYTES;
   }
 
-  /** Throws, and adds nothing, if the body does not fit the schema. */
+  /** Leaves out system messages. Throws, and adds nothing, if the body does not fit the schema. */
   add(frame: Frame): void {
     const { millis, nanos, symbol, view, start, end } = frame;
+    if (symbol === SYSTEM_SYMBOL) return;
     const layout = this.#layout;
     const record = classOf(this.#schema, frame);
     const values = bodyReader(record)(reader.open(view, start, end));
@@ -75,7 +75,6 @@ export class RowBuilder {
         layout.row(layout.eventTime(millis, nanos), symbol, record, values),
       );
       this.#rejects.push({ record: json, ...fault, place: placeOf(millis, nanos) });
-      this.#rejectedMillis.push(millis);
       this.#rejectedBytes += json.length;
       return;
     }
@@ -105,7 +104,6 @@ export class RowBuilder {
       }),
       rejects: this.#rejects.splice(0),
       millis: this.#millis.splice(0),
-      rejectedMillis: this.#rejectedMillis.splice(0),
     };
   }
 }

@@ -1,22 +1,20 @@
 import type { NodeContext, Position, ReadRequest } from '@rowline/core';
-import type { TimebaseClient, TimeRange } from '../client/client';
-import type { Cursor } from '../client/cursor';
+import type { TimebaseClient } from '../client/client';
+import { type Change, describeChange } from '../position/changes';
+import { isExact, savedOf } from '../position/format';
+import { NEVER } from '../position/marks';
+import { StreamProgress } from '../position/stream-progress';
+import { resolveHistory } from '../read/history';
+import { fetchRanges } from '../read/range';
+import type { StreamAccess } from '../read/stream-access';
+import { OPEN_SPACES, StreamReader } from '../read/stream-reader';
 import { Layout, type Mapping } from '../rows/layout';
-import { type BuiltRows, RowBuilder } from '../rows/row-builder';
+import { RowBuilder } from '../rows/row-builder';
 import { type UnfoldedSchema, unfold } from '../rows/unfold';
 import type { Schema } from '../schema/types';
-import { type Change, describeChange } from './changes';
-import { finite, Progress } from './progress';
-import { confirmedRange } from './range';
+import { RoundReader, type StreamBatch } from './rounds';
+import { StallDetector } from './stall-detector';
 
-/** TimeBase's own bookkeeping messages have this symbol. */
-const SYSTEM_SYMBOL = '@SYSTEM';
-/** How long a message waits for others to share its batch. */
-const LINGER_MS = 50;
-/** One look at the schema vouches for about this many bytes of messages. */
-const ROUND_BYTES = 1024 * 1024;
-/** A cursor that is behind the stream and sends nothing for this many rounds has stalled. */
-const QUIET_ROUNDS = 3;
 /** Writers that race each other make late messages all day, which must not flood the log. */
 const LATE_REPORT_MS = 60_000;
 
@@ -27,38 +25,29 @@ export interface FollowOptions {
   readonly to?: number;
   readonly lookbackMs: number;
   readonly pollIntervalMs: number;
+  /** Read what is stored through one cursor for all spaces. Its positions suit only another such read. */
+  readonly snapshot?: boolean;
   /** Called for each version of the schema, before any of its messages is read. */
   readonly mapping?: (schema: UnfoldedSchema) => Promise<Mapping>;
 }
 
-export interface StreamBatch extends BuiltRows {
-  readonly position: Position;
-  /** What was noticed while its messages were read. */
-  readonly changes: readonly Change[];
-}
-
-/** What a cursor sent between two looks at the stream. */
-interface Round {
-  readonly batches: StreamBatch[];
-  readonly outcome: 'busy' | 'quiet' | 'ended' | 'failed';
-  readonly error?: unknown;
-}
-
 /**
  * Reads a stream from a position, over as many cursors as that takes. The server announces no change to a
- * stream, so its schema and time range are fetched again before messages are handed on, and while none come.
+ * stream, so its schema, spaces and time ranges are fetched again before messages are handed on, and while none come.
  */
 export class Follower {
-  readonly #client: TimebaseClient;
+  readonly #access: StreamAccess;
   readonly #options: FollowOptions;
   readonly #context: NodeContext;
   readonly #request: ReadRequest;
+  readonly #stalls = new StallDetector();
   #position: Position | undefined;
-  #patience = QUIET_ROUNDS;
-  #lateReportedAt = Number.NEGATIVE_INFINITY;
+  #known: { readonly schema: Schema; readonly layout: Layout } | undefined;
+  #rangesDueAt = NEVER;
+  #lateReportedAt = NEVER;
 
   constructor(client: TimebaseClient, options: FollowOptions, context: NodeContext, request: ReadRequest) {
-    this.#client = client;
+    this.#access = { client, stream: options.stream, signal: context.signal };
     this.#options = options;
     this.#context = context;
     this.#request = request;
@@ -66,118 +55,111 @@ export class Follower {
   }
 
   async *batches(): AsyncGenerator<StreamBatch> {
-    const { stream, mapping } = this.#options;
-    let known: { schema: Schema; layout: Layout } | undefined;
-    for (let ended = false; !ended; ) {
-      const schema = await this.#client.schema(stream, this.#context.signal);
-      if (schema !== known?.schema) {
-        if (known) this.#context.log.info({ stream }, 'the schema of the stream changed');
-        const unfolded = unfold(schema);
-        known = { schema, layout: new Layout(unfolded, await mapping?.(unfolded)) };
-      }
-      ended = yield* this.#readCursor(schema, new RowBuilder(schema, known.layout));
+    for (;;) {
+      const outcome = yield* this.#readWithNewCursors();
+      if (outcome === 'ended') return;
     }
   }
 
-  /** Gives `true` at the end of the read, and `false` if another cursor must take over. */
-  async *#readCursor(schema: Schema, builder: RowBuilder): AsyncGenerator<StreamBatch, boolean> {
-    const { stream, from, to, lookbackMs } = this.#options;
-    const { signal } = this.#context;
-    const { once, onStatus } = this.#request;
-    const progress = new Progress(this.#position, from, lookbackMs);
-    const rangeNow = (): Promise<TimeRange | undefined> =>
-      confirmedRange(this.#client, stream, progress.knownEnd, signal);
-    progress.compare(await rangeNow(), false);
-    if (progress.hasChanges) yield this.#handOver(cut(builder, progress));
-    const cursor = await this.#client.openCursor(stream, {
-      from: finite(progress.from),
-      to,
-      live: !once,
-      signal,
-    });
+  async *#readWithNewCursors(): AsyncGenerator<StreamBatch, 'ended' | 'reopen'> {
+    const { from = NEVER, to, pollIntervalMs, snapshot } = this.#options;
+    const { once, batchRows } = this.#request;
+    const { schema, layout } = await this.#currentLayout();
+    const progress = await this.#currentProgress();
+    const floor = Math.max(from, progress.floor ?? NEVER);
+    const options = { floor, to, live: !once, pollIntervalMs, snapshot };
+    const reader = new StreamReader(this.#access, progress.spaces.values(), options);
+    const rounds = new RoundReader(reader, new RowBuilder(schema, layout), progress, batchRows);
     try {
-      for (let quietRounds = 0; ; ) {
-        const { batches, outcome, error } = await this.#gather(cursor, builder, progress);
-        const [schemaNow, range] = await Promise.all([this.#client.schema(stream, signal), rangeNow()]).catch(
-          (failure: unknown) => Promise.reject(error ?? failure),
-        );
-        // Bytes in a new layout can pass for the old one, so nothing read since the last look is kept.
-        if (schemaNow !== schema) return false;
-        const movedBack = progress.compare(range, true);
-        if (progress.hasChanges || movedBack) batches.push(cut(builder, progress));
-        if (batches.length > 0) onStatus?.('reading');
-        for (const batch of batches) yield this.#handOver(batch);
-        if (outcome === 'failed') throw error;
-        if (movedBack) return false;
-        if (outcome === 'ended' || !isBehind(progress, range)) onStatus?.('caught-up');
-        if (outcome === 'ended') return true;
-        // The cursor of a stream that was deleted and made again keeps pinging, but never delivers.
-        quietRounds = outcome === 'quiet' && isBehind(progress, range) ? quietRounds + 1 : 0;
-        if (!once && quietRounds >= this.#patience) {
-          // A server may also be slow to find the first message, so each cursor is given longer.
-          this.#patience *= 2;
-          this.#context.log.warn(
-            { stream },
-            'the cursor stopped short of the end of the stream; reopening it',
-          );
-          return false;
-        }
-        if (batches.length > 0) this.#patience = QUIET_ROUNDS;
-      }
+      // A position of version 1 tells less the more is written, so its successor is saved at once.
+      const isUpgraded = this.#position !== undefined && !isExact(this.#position);
+      if (isUpgraded || !progress.changes.isEmpty) yield this.#handOver(rounds.cut());
+      return yield* this.#readRounds(rounds, schema);
     } finally {
-      await cursor.close();
+      await reader.close();
     }
   }
 
-  async #gather(cursor: Cursor, builder: RowBuilder, progress: Progress): Promise<Round> {
-    const batches: StreamBatch[] = [];
-    const finish = (outcome: Round['outcome'], error?: unknown): Round => {
-      if (builder.length > 0) batches.push(cut(builder, progress));
-      return { batches, outcome, error };
-    };
-    let bytes = 0;
-    let dueAt = builder.length > 0 ? performance.now() + LINGER_MS : undefined;
-    try {
-      for (;;) {
-        const frames = await cursor.read(dueAt ? dueAt - performance.now() : this.#options.pollIntervalMs);
-        if (!frames) return finish('ended');
-        if (frames.length === 0) return finish(dueAt ? 'busy' : 'quiet');
-        dueAt ??= performance.now() + LINGER_MS;
-        for (const frame of frames) {
-          if (progress.isRepeat(frame)) continue;
-          if (frame.symbol !== SYSTEM_SYMBOL) builder.add(frame);
-          progress.record(frame);
-          if (builder.length < this.#request.batchRows && !builder.isLarge) continue;
-          batches.push(cut(builder, progress));
-          bytes += batches.at(-1)?.data.bytes ?? 0;
-        }
-        // With a backlog, the batch in hand stays open for the next round to fill.
-        const isDue = bytes >= ROUND_BYTES || performance.now() >= dueAt;
-        if (isDue && batches.length > 0) return { batches, outcome: 'busy' };
+  async *#readRounds(rounds: RoundReader, schema: Schema): AsyncGenerator<StreamBatch, 'ended' | 'reopen'> {
+    const { client, stream, signal } = this.#access;
+    const { reader, progress } = rounds;
+    const { onStatus } = this.#request;
+    for (;;) {
+      const { batches, outcome, error } = await rounds.next(this.#options.pollIntervalMs);
+      signal.throwIfAborted();
+      const [schemaNow, mustReopen] = await Promise.all([
+        client.schema(stream, signal),
+        this.#compareSpaces(progress, outcome !== 'busy'),
+      ]).catch((failure: unknown) => Promise.reject(error ?? failure));
+      // Bytes in a new layout can pass for the old one, so nothing of this round is kept.
+      if (schemaNow !== schema) return 'reopen';
+      if (mustReopen || !progress.changes.isEmpty) batches.push(rounds.cut());
+      if (batches.length > 0) onStatus?.('reading');
+      for (const batch of batches) yield this.#handOver(batch);
+      if (outcome === 'failed') throw error;
+      if (mustReopen) return 'reopen';
+      if (outcome === 'ended' || !reader.isBehind) onStatus?.('caught-up');
+      if (outcome === 'ended') return 'ended';
+      if (this.#stalls.hasStalled(reader.silentSpaces(), this.#options.pollIntervalMs)) {
+        this.#context.log.warn({ stream }, 'the cursor stopped short of the end of the stream; reopening it');
+        return 'reopen';
       }
-    } catch (error) {
-      this.#context.signal.throwIfAborted();
-      return finish('failed', error);
     }
+  }
+
+  async #currentLayout(): Promise<{ schema: Schema; layout: Layout }> {
+    const { client, stream, signal } = this.#access;
+    const schema = await client.schema(stream, signal);
+    if (schema === this.#known?.schema) return this.#known;
+    if (this.#known) this.#context.log.info({ stream }, 'the schema of the stream changed');
+    const unfolded = unfold(schema);
+    this.#known = { schema, layout: new Layout(unfolded, await this.#options.mapping?.(unfolded)) };
+    return this.#known;
+  }
+
+  async #currentProgress(): Promise<StreamProgress> {
+    const { lookbackMs } = this.#options;
+    const saved = savedOf(this.#position);
+    const { history } = saved;
+    const known = new StreamProgress(saved, lookbackMs);
+    const ranges = await fetchRanges(this.#access, await this.#listSpaces(), known);
+    const resolved = history && (await resolveHistory(this.#access, history, saved.first, ranges));
+    const progress = resolved ? new StreamProgress(resolved, lookbackMs) : known;
+    progress.compare(ranges, false);
+    return progress;
+  }
+
+  /** Gives whether the open cursors no longer suit the stream. */
+  async #compareSpaces(progress: StreamProgress, isIdle: boolean): Promise<boolean> {
+    const names = [...progress.spaces.keys()];
+    // Each space costs a request, so the ranges of several are not fetched for every round.
+    const isDue =
+      names.length === 1 || (isIdle && names.length <= OPEN_SPACES) || performance.now() >= this.#rangesDueAt;
+    if (!progress.hasSpaces(await this.#listSpaces())) return true;
+    if (!isDue) return false;
+    const ranges = await fetchRanges(this.#access, names, progress);
+    this.#rangesDueAt =
+      performance.now() + this.#options.pollIntervalMs * Math.ceil(names.length / OPEN_SPACES);
+    return progress.compare(ranges, true);
+  }
+
+  async #listSpaces(): Promise<string[]> {
+    const { client, stream, signal } = this.#access;
+    return this.#options.snapshot ? [''] : client.listSpaces(stream, signal);
   }
 
   #handOver(batch: StreamBatch): StreamBatch {
     this.#position = batch.position;
-    for (const change of batch.changes) {
-      if (change.kind === 'late') {
-        if (performance.now() < this.#lateReportedAt + LATE_REPORT_MS) continue;
-        this.#lateReportedAt = performance.now();
-      }
-      this.#context.log.warn({ stream: this.#options.stream, change: change.kind }, describeChange(change));
-    }
+    for (const change of batch.changes) this.#report(change);
     return batch;
   }
-}
 
-function cut(builder: RowBuilder, progress: Progress): StreamBatch {
-  return { ...builder.take(), position: progress.position(), changes: progress.takeChanges() };
-}
-
-function isBehind(progress: Progress, range: TimeRange | undefined): boolean {
-  return range !== undefined && range.to > progress.newest && range.to >= progress.from;
+  #report(change: Change): void {
+    const fields = { stream: this.#options.stream, change: change.kind };
+    if (change.kind !== 'late') this.#context.log.warn(fields, describeChange(change));
+    else if (performance.now() >= this.#lateReportedAt + LATE_REPORT_MS) {
+      this.#lateReportedAt = performance.now();
+      this.#context.log.info(fields, describeChange(change));
+    }
+  }
 }

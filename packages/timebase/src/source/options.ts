@@ -18,6 +18,11 @@ export function epochMillis(time: number | string): number | undefined {
   }
 }
 
+function isBefore(left: number | string | undefined, right: number | string | undefined): boolean {
+  if (left === undefined || right === undefined) return false;
+  return Number(epochMillis(left)) < Number(epochMillis(right));
+}
+
 const time = z
   .union([z.int(), z.string()])
   .refine((value) => epochMillis(value) !== undefined, 'must be an ISO 8601 time or milliseconds since 1970');
@@ -52,7 +57,7 @@ export const timebaseSourceOptions = z
       .min(0)
       .default(DEFAULT_LOOKBACK_MS)
       .describe(
-        'How far one symbol may lag behind the newest message and still be complete after a restart.',
+        'How far before the newest message a new cursor starts. Symbols that lag further are read by separate cursors.',
       ),
     pollIntervalMs: z
       .int()
@@ -68,9 +73,6 @@ export const timebaseSourceOptions = z
       .describe('How long the server may stay silent. An idle cursor pings every 5 to 10 seconds.'),
   })
   .refine(({ live, to }) => !live || to === undefined, { path: ['to'], message: 'needs "live: false"' })
-  .refine(({ from, to }) => !(Number(from && epochMillis(from)) > Number(to && epochMillis(to))), {
-    path: ['to'],
-    message: 'is before "from"',
-  });
+  .refine(({ from, to }) => !isBefore(to, from), { path: ['to'], message: 'is before "from"' });
 
 export type TimebaseSourceOptions = z.input<typeof timebaseSourceOptions>;

@@ -18,11 +18,12 @@ import {
 } from '@rowline/core';
 import { DEFAULT_BATCH_ROWS, parseOptions, RetryPolicy, readResuming } from '@rowline/core/internal';
 import { TimebaseClient } from '../client/client';
+import { positionAt } from '../position/format';
 import { Layout } from '../rows/layout';
 import { unfold } from '../rows/unfold';
-import { Follower, type StreamBatch } from './follow';
+import { Follower } from './follow';
 import { epochMillis, type TimebaseSourceOptions, timebaseSourceOptions } from './options';
-import { positionAt } from './progress';
+import type { StreamBatch } from './rounds';
 
 const COMMAND = 'timebasesource';
 /** How long iteration outside the runner rides out an outage. */
@@ -50,7 +51,10 @@ export function timebaseSource(input: TimebaseSourceOptions): TimebaseSource {
     const client = new TimebaseClient(options);
     try {
       const once = request.once || !live;
-      yield* new Follower(client, { ...options, from, to }, context, { ...request, once }).batches();
+      yield* new Follower(client, { ...options, from, to, snapshot: !live }, context, {
+        ...request,
+        once,
+      }).batches();
     } finally {
       await client.close();
     }

@@ -82,7 +82,8 @@ export function schemaXml(classes, content = Object.keys(classes)) {
 export const TICKS = schemaXml({ Tick: { n: 'INTEGER INT32' } });
 
 /** A message of `TICKS`, `offset` milliseconds after `T0`. */
-export const tick = (n, offset = n, symbol = 'A') => ({
+export const tick = (n, offset = n, symbol = 'A', space = '') => ({
+  space,
   millis: T0 + offset,
   symbol,
   guid: 'Tick',
