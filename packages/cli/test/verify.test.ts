@@ -1,7 +1,10 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { hasServer } from '@rowline/testkit/servers';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { workspace } from './support/command';
-import { plainUrl, suiteDatabase } from './support/dags';
+import { ROWLINE, workspace } from './support/command';
+import { dagMaker, following, plainUrl, suiteDatabase } from './support/dags';
 
 describe.skipIf(!hasServer('postgres') || !hasServer('mariadb'))('verify', () => {
   const [shop, copy] = [suiteDatabase('mariadb'), suiteDatabase('postgres')];
@@ -10,7 +13,7 @@ describe.skipIf(!hasServer('postgres') || !hasServer('mariadb'))('verify', () =>
 
   beforeEach(async () => {
     for (const db of [shop, copy]) {
-      await db.query(`DROP TABLE IF EXISTS customers, orders;
+      await db.query(`DROP TABLE IF EXISTS customers, orders, shouted, rowline_checkpoints;
         CREATE TABLE customers (id int PRIMARY KEY, name text); INSERT INTO customers VALUES (1, 'Ada'), (2, 'Bo');
         CREATE TABLE orders (id int PRIMARY KEY, total decimal(8, 2)); INSERT INTO orders VALUES (1, 19.9), (2, 5)`);
     }
@@ -49,6 +52,53 @@ describe.skipIf(!hasServer('postgres') || !hasServer('mariadb'))('verify', () =>
         columns: [{ name: 'name', source: 'Bo', target: '\u0085\u001b[2J\n' }],
       },
     ]);
+  });
+
+  test('compares the two ends of a DAG file, through its transforms', async () => {
+    await copy.query(
+      'CREATE TABLE shouted (id int PRIMARY KEY, name text, loaded timestamptz DEFAULT now())',
+    );
+    const dag = dagMaker(
+      shop,
+      copy,
+    )([
+      shop.source('read', following('customers'), 'shout'),
+      { id: 'shout', commandName: 'transform', config: { module: './shout.mjs' }, outputs: ['shouted'] },
+      copy.sink('shouted', { writeMode: 'UPSERT' }),
+    ]);
+    const module = 'export default ({ id, name }) => ({ id: id + 1000, name: name.toUpperCase() });';
+    const { run } = workspace({ 'dag.yaml': dag, 'shout.mjs': module });
+    expect((await run(['run', 'dag.yaml', '--once'])).code).toBe(0);
+    expect((await run(['verify', 'dag.yaml'])).code).toBe(0);
+    await shop.query("UPDATE customers SET name = 'Eve' WHERE id = 1; DELETE FROM customers WHERE id = 2");
+    const { code, records } = await run(['verify', 'dag.yaml', '--json', '--settle', '0']);
+    expect([code, records[0].tables]).toMatchObject([4, [{ source: 'read', extra: 1, changed: 1 }]]);
+    expect((await run(['verify', 'dag.yaml', '--repair', '--settle', '0.1'])).code).toBe(0);
+    expect(await copy.rows('SELECT id, name FROM shouted')).toEqual([['1001', 'EVE']]);
+    expect((await run(['verify', 'dag.yaml', '--tables', 'shouted'])).code).toBe(2);
+  });
+
+  test('has a guide whose commands run', async () => {
+    await copy.query('UPDATE orders SET total = 0');
+    const guide = readFileSync(new URL('../../../docs/guides/verify-a-copy.md', import.meta.url), 'utf8');
+    const dag = dagMaker(
+      shop,
+      copy,
+    )([shop.source('read', { query: 'SELECT * FROM orders' }, 'orders'), copy.sink('orders')]);
+    const commands = [...guide.matchAll(/^rowline .*/gm)].map(([line]) => `${line}; echo "exit $?"`);
+    const script = ['rowline() { "$NODE" "$ROWLINE" "$@"; }', ...commands].join('\n');
+    const env = {
+      ...process.env,
+      NODE: process.execPath,
+      ROWLINE,
+      SHOP: plainUrl(shop),
+      REPORTS: plainUrl(copy),
+    };
+    const { stdout } = await promisify(execFile)('sh', ['-c', script], {
+      cwd: workspace({ 'orders.yaml': dag }).dir,
+      env,
+    });
+    expect(stdout.match(/(?<=^exit )\d/gm)).toEqual(['4', '0', '4', '0', '0', '0']);
   });
 
   test('exits with 1 if a table cannot be compared, and with 2 for bad usage', async () => {

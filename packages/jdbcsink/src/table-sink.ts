@@ -20,6 +20,8 @@ export interface TableSink extends Sink, AsyncDisposable {
    * otherwise. With `OVERWRITE`, each call replaces the table's rows. Concurrent calls share transactions, but never failures.
    */
   write(records: readonly object[]): Promise<WriteCounts>;
+  /** Its checked options, for `verifyFlows`. They hold its login. */
+  settings(): SinkSettings;
   /** Waits for the writes in progress, and closes the sink's own connection. `await using` calls it. */
   close(): Promise<void>;
 }
@@ -91,6 +93,7 @@ export function tableSink(settings: SinkSettings): TableSink {
       await reportRejects(outcome, settings);
       return shown({ written: outcome.written, rejected: outcome.rejects.length, skipped: outcome.skipped });
     },
+    settings: () => settings,
     close,
     [Symbol.asyncDispose]: close,
   });

@@ -4,6 +4,7 @@ export { EXIT, jsonLogger } from './command';
 export { type DlqConfig, dlqConfigSchema } from './dead-letters/config';
 export { replay } from './dead-letters/replay';
 export { graphProblems } from './graph/problems';
+export { allRoutes } from './graph/routes';
 export { type PipeOptions, pipe, runJob, startJob } from './job/job';
 export { serveMetrics } from './metrics';
 export { scoped } from './settings';

@@ -1,9 +1,10 @@
 import type { NodeContext } from '@rowline/core';
 import type { End } from './ends/end';
-import { isFollowed } from './live/jobs';
+import { followersOf } from './live/jobs';
 import { settle } from './live/settle';
 import type { CheckSettings } from './options';
 import type { Plan } from './plan/databases';
+import type { Subject } from './plan/pair';
 import { repairTables } from './repair/repair';
 import type { TableReport } from './report';
 import { Scratch } from './scratch/scratch';
@@ -16,7 +17,7 @@ const MOST_REPAIR_ROUNDS = 3;
 export interface Target {
   readonly end: End;
   /** Where a job would keep its checkpoints, if not in the default schema. */
-  readonly schema?: string;
+  readonly schemas: readonly (string | undefined)[];
   /** How long a job that follows the source may sleep between its polls. */
   readonly pollMs?: number;
 }
@@ -25,12 +26,12 @@ export interface Target {
 export async function checkPlan(
   { subjects, missing, extra }: Plan,
   target: Target,
-  settings: CheckSettings,
+  settings: CheckSettings & { beforeWriting?(differing: readonly Subject[]): Promise<void> },
   context: NodeContext,
 ): Promise<TableReport[]> {
-  const settleMs =
-    settings.settleMs ??
-    ((await isFollowed(target.end, target.schema, context)) ? SETTLE_MS + (target.pollMs ?? 0) : 0);
+  const watched = { ...target, tables: subjects.map((subject) => subject.target) };
+  const isFollowed = async (): Promise<boolean> => (await followersOf(watched, context)).length > 0;
+  const settleMs = settings.settleMs ?? ((await isFollowed()) ? SETTLE_MS + (target.pollMs ?? 0) : 0);
   const workspace: Workspace = { ...settings, context, settleMs, scratch: new Scratch() };
   const checks = subjects.map((subject) => new TableCheck(subject, workspace));
   const compare = async (some: readonly TableCheck[]): Promise<void> => {
@@ -40,6 +41,9 @@ export async function checkPlan(
   try {
     await compare(checks);
     for (let round = 0; settings.repair && !settings.dryRun && round < MOST_REPAIR_ROUNDS; round++) {
+      const differing = checks.filter((check) => check.differing > 0);
+      if (differing.length === 0) break;
+      await settings.beforeWriting?.(differing.map(({ subject }) => subject));
       const affected = await repairTables(checks, target.end, workspace);
       if (affected.length === 0) break;
       await compare(affected);

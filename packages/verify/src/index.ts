@@ -1,4 +1,6 @@
 export { RowlineError } from '@rowline/core';
-export type { VerifyOptions } from './options';
+export { type Flow, verifyFlows } from './flows/verify-flows';
+export type { CheckOptions, VerifyOptions } from './options';
+export { refreshTables } from './refresh';
 export type * from './report';
 export { verify } from './verify';

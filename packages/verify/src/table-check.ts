@@ -21,19 +21,19 @@ export interface Workspace extends CheckSettings {
 
 /** What is known of one table. A fault ends this table's check, and no other's. */
 export class TableCheck {
+  readonly subject: Subject;
   readonly names: TableNames;
   readonly repaired = { inserted: 0, updated: 0, deleted: 0 };
   refusal: string | undefined;
   pair: Pair | undefined;
   outcome: Outcome | undefined;
-  readonly #subject: Subject;
   readonly #workspace: Workspace;
   #inFlight = 0;
   #error: RowlineError | undefined;
 
   constructor(subject: Subject, workspace: Workspace) {
     this.names = { source: subject.source, target: subject.target };
-    this.#subject = subject;
+    this.subject = subject;
     this.#workspace = workspace;
   }
 
@@ -48,7 +48,7 @@ export class TableCheck {
     const newMismatches = (): Mismatches => new Mismatches(scratch, keepsAll ? undefined : show);
     await this.guard(() =>
       retrying(context, async () => {
-        this.pair ??= await this.#subject.open(context);
+        this.pair ??= await this.subject.open(context);
         this.outcome = await comparePair(this.pair, method, newMismatches, context);
         this.#inFlight = 0;
       }),

@@ -1,10 +1,10 @@
+import { setMaxListeners } from 'node:events';
 import { type NodeContext, warningsOnly } from '@rowline/core';
 import { parseOptions } from '@rowline/core/internal';
-import type { DatabaseOptions } from '@rowline/sql';
 import { checkPlan } from './check';
-import { End, retrying } from './ends/end';
-import { type CheckSettings, type VerifyHooks, type VerifyOptions, verifyOptions } from './options';
-import { type DatabaseChoice, planDatabases } from './plan/databases';
+import { retrying, withEnds } from './ends/end';
+import { type VerifyHooks, type VerifyOptions, verifyOptions } from './options';
+import { planDatabases } from './plan/databases';
 import type { TableReport, VerifyReport } from './report';
 
 /**
@@ -22,8 +22,12 @@ import type { TableReport, VerifyReport } from './report';
 export async function verify(given: VerifyOptions): Promise<VerifyReport> {
   const { onDifference, logger, signal, baseDir, ...options } = { ...given };
   const { from, to, ...settings } = parseOptions('verify', verifyOptions, options);
-  const ends = { from: { ...from, baseDir }, to: { ...to, baseDir } };
-  return reportOn(given, (context) => checkDatabases(ends, { ...settings, onDifference }, context));
+  return reportOn(given, (context) =>
+    withEnds({ from: { ...from, baseDir }, to: { ...to, baseDir } }, context, async (source, end) => {
+      const plan = await retrying(context, () => planDatabases(source, end, settings, context));
+      return checkPlan(plan, { end, schemas: [settings.toSchema] }, { ...settings, onDifference }, context);
+    }),
+  );
 }
 
 export async function reportOn(
@@ -31,26 +35,10 @@ export async function reportOn(
   check: (context: NodeContext) => Promise<readonly TableReport[]>,
 ): Promise<VerifyReport> {
   const start = performance.now();
-  const tables = await check({ log: logger, signal });
+  // A signal of its own, since each connection listens to it, and Node warns of more than ten listeners.
+  const own = AbortSignal.any([signal]);
+  setMaxListeners(0, own);
+  const tables = await check({ log: logger, signal: own });
   const equal = tables.every(({ status }) => status === 'equal');
   return { equal, tables, elapsedMs: Math.round(performance.now() - start) };
-}
-
-export async function checkDatabases(
-  {
-    from,
-    to,
-    pollMs,
-  }: { readonly from: DatabaseOptions; readonly to: DatabaseOptions; readonly pollMs?: number },
-  settings: CheckSettings & DatabaseChoice,
-  context: NodeContext,
-): Promise<TableReport[]> {
-  const opening = [End.open(from, context), End.open(to, context)] as const;
-  try {
-    const [source, target] = await Promise.all(opening);
-    const plan = await retrying(context, () => planDatabases(source, target, settings, context));
-    return await checkPlan(plan, { end: target, schema: settings.toSchema, pollMs }, settings, context);
-  } finally {
-    await Promise.allSettled(opening.map(async (end) => (await end).close()));
-  }
 }

@@ -6,6 +6,19 @@ const PAIRS = [
   ['postgres', 'mariadb'],
 ];
 
+between([['postgres', 'postgres']], (ends) => {
+  test('deletes nothing from a table that others inherit from', async () => {
+    await ends.both(`CREATE TABLE city (id int PRIMARY KEY); CREATE TABLE capital () INHERITS (city);
+      INSERT INTO capital VALUES (1)`);
+    await ends.target.query('INSERT INTO city VALUES (1)');
+    expect(await ends.table('city', { repair: true })).toMatchObject({
+      extra: 1,
+      refusal: expect.stringContaining('inherit'),
+    });
+    expect(await ends.target.rows('SELECT * FROM capital')).toEqual([['1']]);
+  });
+});
+
 between(PAIRS, (ends) => {
   const { from, to, both } = ends;
   const onSource = async (...statements) => {

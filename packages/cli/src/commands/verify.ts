@@ -1,10 +1,12 @@
 import { RowlineError } from '@rowline/core';
-import { type VerifyReport, verify } from '@rowline/verify';
+import { type VerifyReport, verify, verifyFlows } from '@rowline/verify';
+import { loadDag } from '../dag/load';
 import { EXIT, type ExitCode } from '../exit-code';
-import { hideUrlPasswords, printLines } from '../output/text';
+import { printLines } from '../output/text';
 import { verifyLines } from '../output/verify-report';
 import type { Invocation } from './job';
 import type { VerifyFlags } from './verify-flags';
+import { flowsOf } from './verify-flows';
 
 export async function verifyCommand(
   file: string | undefined,
@@ -34,7 +36,14 @@ async function compare(
   const settleMs = settle === undefined ? undefined : Math.round(settle * 1000);
   const repair = flags.repair || dryRun;
   const options = { ignoreColumns, settleMs, method, repair, dryRun, show, logger: output.log, signal };
-  if (file !== undefined) throw badUsage(hideUrlPasswords(`cannot verify ${file}`));
+  if (file !== undefined) {
+    const given = [tables, exclude, toSchema, timeZone, zeroDates].some((flag) => flag !== undefined);
+    // The variables may be set for other commands.
+    if (given || from !== process.env.ROWLINE_FROM || to !== process.env.ROWLINE_TO) {
+      throw badUsage('a DAG file says what to compare, so it goes with no flag for two databases');
+    }
+    return verifyFlows(flowsOf(await loadDag(file), output), options);
+  }
   if (!from || !to) throw badUsage('verify needs --from and --to, or a DAG file');
   return verify({ ...options, from, to, tables, exclude, toSchema, timeZone, zeroDates });
 }

@@ -11,6 +11,13 @@ export interface NodeSurroundings {
   readonly findings: Findings;
 }
 
+const madeWith = new WeakMap<DagNode, Readonly<Record<string, unknown>>>();
+
+/** The options that a node was made with, its login among them. */
+export function optionsOf(node: DagNode): Readonly<Record<string, unknown>> {
+  return madeWith.get(node) ?? {};
+}
+
 /** Makes a node from its `config`, or reports why it cannot. Connects to nothing. */
 export async function createNode(
   definition: NodeDefinition,
@@ -33,7 +40,9 @@ export async function createNode(
   for (const { option, message } of problems) findings.atOption(config, option, `${label}: ${message}`);
   if (problems.length > 0) return undefined;
   try {
-    return await definition.create(options, { baseDir });
+    const node = await definition.create(options, { baseDir });
+    madeWith.set(node, { ...options, baseDir });
+    return node;
   } catch (error) {
     if (!isRowlineError(error, 'config')) throw error;
     findings.atOption(config, error.details.option, `${label}: ${error.message}`);

@@ -26,7 +26,7 @@ export interface Comparison {
  * - `integer`: digits, and 1 or 0 for a boolean.
  * - `decimal`: plain notation without trailing zeros. `scaled` keeps them.
  * - `float`: the shortest digits of the value as a double.
- * - `text`: the count of characters, a colon and the text. `padded` drops trailing spaces first.
+ * - `text`: in double quotes, with any within it doubled. `padded` drops trailing spaces first.
  * - `binary`: the SHA-256 of the bytes, in hexadecimal.
  * - `date`, `time`, `timestamp`: as `2026-07-23 14:02:11.5`, and in UTC for an instant.
  * - `own`: anything that tells apart the values of one type. It is used only within one product.

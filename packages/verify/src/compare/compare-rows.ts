@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { NodeContext, Row, RowSet } from '@rowline/core';
-import { Scratch } from '../scratch/scratch';
 import type { RowRule } from '../values/row-rule';
 import { Cursor } from './cursor';
 import type { Mismatch } from './mismatch';
@@ -33,8 +32,7 @@ export async function compareRows(
   const reading = { ...context, signal: AbortSignal.any([context.signal, failed.signal]) };
   const source = new Cursor(sides.source(reading));
   const target = new Cursor(sides.target(reading));
-  const scratch = new Scratch();
-  const unmatched = new Unmatched(sides.rule, sides.repeats, scratch);
+  const unmatched = new Unmatched(sides.rule, sides.repeats);
   try {
     for (;;) {
       await Promise.all([source.fill(), target.fill()]);
@@ -54,7 +52,7 @@ export async function compareRows(
     failed.abort(error);
     throw error;
   } finally {
-    await Promise.all([source.close(), target.close(), scratch.close()]);
+    await Promise.all([source.close(), target.close(), unmatched.close()]);
   }
 }
 

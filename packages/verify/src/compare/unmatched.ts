@@ -1,14 +1,13 @@
 import { type Row, sizeOf } from '@rowline/core';
 import { Partitions } from '../scratch/partitions';
-import type { Scratch } from '../scratch/scratch';
+import { Scratch } from '../scratch/scratch';
 import type { RowRule } from '../values/row-rule';
 import type { Mismatch } from './mismatch';
 
-const MOST_BYTES = 12 * 1024 * 1024;
+/** At each depth. The first shares memory with the reads. Splitting yet again could not help rows of one id. */
+const MOST_BYTES = [12 * 1024 * 1024, 24 * 1024 * 1024];
 /** The objects around a row, and its id. */
 const ENTRY_BYTES = 250;
-/** Splitting again cannot help rows that all have one id. */
-const MOST_DEPTH = 2;
 const FOUND_AT_A_TIME = 1000;
 
 /**
@@ -31,17 +30,16 @@ interface Entry {
 export class Unmatched {
   readonly #rule: RowRule;
   readonly #repeats: Repeats;
-  readonly #scratch: Scratch;
+  readonly #scratch = new Scratch();
   readonly #depth: number;
   readonly #waiting = new Map<string, Entry[]>();
   #found: Mismatch[] = [];
   #bytes = 0;
   #setAside: Partitions<Entry> | undefined;
 
-  constructor(rule: RowRule, repeats: Repeats, scratch: Scratch, depth = 0) {
+  constructor(rule: RowRule, repeats: Repeats, depth = 0) {
     this.#rule = rule;
     this.#repeats = repeats;
-    this.#scratch = scratch;
     this.#depth = depth;
   }
 
@@ -68,7 +66,7 @@ export class Unmatched {
   /** Gives the mismatches that are certain so far, and makes room if that is needed. */
   async flush(): Promise<Mismatch[]> {
     if (this.#waiting.size === 0) this.#bytes = 0;
-    if (this.#bytes > MOST_BYTES && this.#depth < MOST_DEPTH) await this.#spill();
+    if (this.#bytes > (MOST_BYTES[this.#depth] ?? Number.POSITIVE_INFINITY)) await this.#spill();
     const found = this.#found;
     this.#found = [];
     return found;
@@ -86,13 +84,22 @@ export class Unmatched {
     }
     await this.#spill();
     for (const group of this.#setAside.groups()) {
-      const part = new Unmatched(this.#rule, this.#repeats, this.#scratch, this.#depth + 1);
-      for await (const entries of group) {
-        for (const entry of entries) part.#add(entry);
-        yield await part.flush();
+      const part = new Unmatched(this.#rule, this.#repeats, this.#depth + 1);
+      try {
+        for await (const entries of group) {
+          for (const entry of entries) part.#add(entry);
+          const found = await part.flush();
+          if (found.length > 0) yield found;
+        }
+        yield* part.drain();
+      } finally {
+        await part.close();
       }
-      yield* part.drain();
     }
+  }
+
+  close(): Promise<void> {
+    return this.#scratch.close();
   }
 
   async #spill(): Promise<void> {

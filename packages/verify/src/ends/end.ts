@@ -63,3 +63,17 @@ export class End {
     return this.#pool.leave();
   }
 }
+
+/** Opens both ends for a task, and closes them after it. */
+export async function withEnds<Result>(
+  { from, to }: { readonly from: DatabaseOptions; readonly to: DatabaseOptions },
+  context: NodeContext,
+  task: (source: End, target: End) => Promise<Result>,
+): Promise<Result> {
+  const opening = [End.open(from, context), End.open(to, context)] as const;
+  try {
+    return await task(...(await Promise.all(opening)));
+  } finally {
+    await Promise.allSettled(opening.map(async (end) => (await end).close()));
+  }
+}

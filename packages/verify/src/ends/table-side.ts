@@ -7,6 +7,8 @@ export interface Side {
   readonly columns: readonly Column[];
   /** Every read gives the same rows, as under a snapshot. */
   readonly isFixed?: boolean;
+  /** Its cells are already those that the target's columns would be sent. */
+  readonly isConverted?: boolean;
   read(context: NodeContext): AsyncIterable<RowSet>;
 }
 

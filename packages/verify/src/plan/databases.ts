@@ -11,16 +11,15 @@ import {
   targetName,
 } from '@rowline/sql';
 import type { End } from '../ends/end';
-import type { SnapshotReader } from '../ends/table-side';
 import type { TableNames } from '../report';
 import { ignoredColumns } from './ignored-columns';
 import type { Subject } from './pair';
+import { survey } from './survey';
 import { openTablePair, type Pairing } from './table-pair';
 
 export interface DatabaseChoice extends TableSelection, ConversionOptions {
   readonly toSchema?: string;
   readonly ignoreColumns?: string | readonly string[];
-  readonly snapshot?: SnapshotReader;
 }
 
 export interface Plan {
@@ -40,7 +39,7 @@ export async function planDatabases(
   choice: DatabaseChoice,
   context: NodeContext,
 ): Promise<Plan> {
-  const { toSchema, timeZone, zeroDates, snapshot } = choice;
+  const { toSchema, timeZone, zeroDates } = choice;
   const [ours, theirs] = await Promise.all([
     source.use(context, (session) => listTables(session)),
     target.use(context, (session) => listTables(session, toSchema)),
@@ -60,22 +59,34 @@ export async function planDatabases(
   const pairing: Pairing = {
     source,
     target,
-    snapshot,
     conversion: { timeZone, zeroDates },
     isIgnored: ignoredColumns(choice.ignoreColumns),
     fit: (name) => fitName(name, naming),
   };
+  const pairs = pairTables(
+    ours.tables.filter((table) => chosen.has(table)),
+    naming,
+  );
+  const requireWhole = await survey(
+    source,
+    target,
+    pairs.filter(({ existing }) => existing),
+    context,
+  );
   const subjects: Subject[] = [];
   const missing: TableNames[] = [];
-  const tables = ours.tables.filter((table) => chosen.has(table));
-  for (const { source: from, target: name, existing } of pairTables(tables, naming)) {
-    const names = { source: nameOf(from), target: nameOf(name) };
-    if (!existing) missing.push(names);
-    else
-      subjects.push({
-        ...names,
-        open: (own) => openTablePair(pairing, { source: from, target: existing }, own),
-      });
+  for (const pair of pairs) {
+    const names = { source: nameOf(pair.source), target: nameOf(pair.target) };
+    const { existing } = pair;
+    if (!existing) {
+      missing.push(names);
+      continue;
+    }
+    const open: Subject['open'] = async (own) => {
+      requireWhole(pair);
+      return openTablePair(pairing, { source: pair.source, target: existing }, own);
+    };
+    subjects.push({ ...names, open });
   }
   const extra = strangers.filter((table) => chosen.has(table)).map((table) => ({ target: nameOf(table) }));
   return { subjects, missing, extra };

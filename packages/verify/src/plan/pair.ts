@@ -25,7 +25,7 @@ export interface Pair {
 }
 
 export function rowRule(
-  source: Pick<Side, 'columns'>,
+  source: Side,
   target: TableSide,
   key: readonly number[],
   conversion: ConversionOptions,
@@ -34,7 +34,11 @@ export function rowRule(
   const columns = declared.map((column, at) => {
     const from = (source.columns[at] as TableColumn).type;
     const readAs = (target.columns[at] as TableColumn).type;
-    return new ColumnRule({ from, column, readAs }, conversion, end.comparison);
+    return new ColumnRule(
+      { from, column, readAs, isConverted: source.isConverted },
+      conversion,
+      end.comparison,
+    );
   });
   return new RowRule(columns, key);
 }

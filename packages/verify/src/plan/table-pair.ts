@@ -19,8 +19,8 @@ export interface Pairing {
   readonly conversion: ConversionOptions;
   readonly snapshot?: SnapshotReader;
   readonly isIgnored: IsIgnored;
-  /** The target's name for a column of the source. */
-  fit(name: string): string;
+  /** The target's name for a column of the source, unless it is to be left out. */
+  fit(name: string): string | undefined;
 }
 
 export async function openTablePair(
@@ -67,6 +67,7 @@ function pairColumns({ fit, isIgnored }: Pairing, ours: Table, theirs: Table) {
   const unpaired = new Set(theirs.columns);
   for (const column of ours.columns) {
     const name = fit(column.name);
+    if (name === undefined) continue;
     const free = [...unpaired].filter((other) => other.name === name || !claimed.has(other.name));
     const twin = findByName(free, name, true);
     if (twin) unpaired.delete(twin);

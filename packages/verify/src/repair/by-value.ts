@@ -14,6 +14,7 @@ import { TableSide } from '../ends/table-side';
 import type { Workspace } from '../table-check';
 import { isUnfit } from '../values/column-rule';
 import type { Fix, Recipe, Step } from './commit';
+import type { Relations } from './relations';
 import type { TargetTable } from './target-table';
 
 // A table with no unique key cannot be told which of two equal rows to delete, and its collation may find rows
@@ -25,8 +26,9 @@ export const MOST_DELETES = 100;
 const MOST_ROWS = 100_000;
 
 /** Whether to replace all rows in one transaction. That would repeat rows in flight, and lose the target's own columns. */
-export function isRewritten(table: TargetTable, { settleMs }: Workspace): boolean {
+export function isRewritten(table: TargetTable, relations: Relations, { settleMs }: Workspace): boolean {
   if (settleMs > 0 || otherColumns(table).length > 0) return false;
+  if (relations.hasHeirs(table.table)) return false;
   const { counts } = table.mismatches;
   const deletes = counts.extra + counts.changed;
   return deletes > (searchedBy(table).length > 0 ? MOST_DELETES : 0) || counts.missing > MOST_ROWS;

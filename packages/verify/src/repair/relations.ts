@@ -1,27 +1,29 @@
 import type { NodeContext } from '@rowline/core';
 import { displayName, type ForeignKeySchema, listTables, type Table, type TableName } from '@rowline/sql';
 import type { End } from '../ends/end';
+import { schemaOf } from '../plan/survey';
 import { append } from '../scratch/partitions';
 
 /** The foreign keys of the target. Where a dialect cannot tell, any table may be a parent, and order is found by trying. */
 export class Relations {
   readonly #own = new Map<string, ForeignKeySchema[]>();
   readonly #children = new Map<string, string[]>();
+  readonly #inherited = new Set<string>();
   #isKnown = false;
 
   static async read(end: End, tables: readonly Table[], context: NodeContext): Promise<Relations> {
     const relations = new Relations();
-    if (!end.database.dialect.schema) return relations;
-    const { readSchema } = await import('@rowline/sql/design');
-    const schema = await end.use(context, async (session) => {
-      // A table outside the comparison may refer to one within it.
-      const all = new Map<string, Required<TableName>>();
-      for (const place of new Set(tables.map((table) => table.schema))) {
-        for (const table of (await listTables(session, place)).tables) all.set(displayName(table), table);
-      }
-      return readSchema(session, [...all.values()]);
-    });
+    if (!end.database.dialect.catalogue.listTables) return relations;
+    // A table outside the comparison may refer to one within it.
+    const all = new Map<string, Required<TableName>>();
+    for (const place of new Set(tables.map((table) => table.schema))) {
+      const list = await end.use(context, (session) => listTables(session, place));
+      for (const table of list.tables) all.set(displayName(table), table);
+    }
+    const schema = await schemaOf(end, [...all.values()], context);
+    if (!schema) return relations;
     for (const table of schema.tables) {
+      for (const parent of table.parents ?? []) relations.#inherited.add(displayName(parent));
       for (const key of [table, ...(table.partitions ?? [])].flatMap(({ foreignKeys }) => foreignKeys)) {
         append(relations.#own, displayName(table), key);
         append(relations.#children, displayName(key.parent), displayName(table));
@@ -33,6 +35,10 @@ export class Relations {
 
   foreignKeys(table: TableName): readonly ForeignKeySchema[] {
     return this.#own.get(displayName(table)) ?? [];
+  }
+
+  hasHeirs(table: TableName): boolean {
+    return this.#inherited.has(displayName(table));
   }
 
   isParent(table: TableName): boolean {

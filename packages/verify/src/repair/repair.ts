@@ -40,7 +40,6 @@ export async function repairTables(
     const { pair, outcome } = check;
     return pair && outcome && check.differing > 0 ? new TargetTable(check, pair, outcome.mismatches) : [];
   });
-  if (tables.length === 0) return [];
   const workspace = { ...given, context: { ...given.context, pool: { maxSize: 1, minIdle: 1 } } };
   const { context } = workspace;
   const relations = await retrying(context, () =>
@@ -56,7 +55,7 @@ export async function repairTables(
   let tasks = tasksFor(relations.parentsFirst(tables), relations);
   for (let last = -1; tasks.length > 0 && total() > last; ) {
     last = total();
-    for (const task of tasks) await runTask(task, workspace);
+    for (const task of tasks) await runTask(task, relations, workspace);
     tasks = tasks.filter(({ left }) => left.length > 0);
   }
   await untangle(tasks, relations, workspace);
@@ -89,15 +88,19 @@ function tasksFor(parentsFirst: readonly TargetTable[], relations: Relations): T
   ];
 }
 
-async function runTask(task: Task, workspace: Workspace): Promise<void> {
+async function runTask(task: Task, relations: Relations, workspace: Workspace): Promise<void> {
   const { table, op, left } = task;
   const { context, scratch } = workspace;
   const { mismatches } = table;
   const refused = new Spool<Mismatch>(scratch);
   task.left = refused;
   if (op === 'delete' && mismatches.counts.extra === 0) return;
+  if (op !== 'upsert' && relations.hasHeirs(table.table) && !onlyLacksRows(table)) {
+    table.check.refusal = 'other tables inherit from it, and a delete would reach their rows too';
+    return;
+  }
   const write = async (sink: SinkSession): Promise<void> => {
-    if (op === 'replace' && left === mismatches.kept && isRewritten(table, workspace)) {
+    if (op === 'replace' && left === mismatches.kept && isRewritten(table, relations, workspace)) {
       return rewrite(sink, table, context);
     }
     for await (const page of left.pages(pageSize(task))) {
@@ -114,9 +117,12 @@ async function runTask(task: Task, workspace: Workspace): Promise<void> {
   );
 }
 
+function onlyLacksRows({ mismatches }: TargetTable): boolean {
+  return mismatches.counts.missing === mismatches.total;
+}
+
 function pageSize({ table, op }: Task): number {
-  const { counts } = table.mismatches;
-  if (op === 'replace' && counts.extra + counts.changed > 0) return MOST_DELETES;
+  if (op === 'replace' && !onlyLacksRows(table)) return MOST_DELETES;
   return canLookUp(table.pair) ? ROWS_IN_TRANSACTION : ROWS_IN_LARGE_TRANSACTION;
 }
 

@@ -77,9 +77,11 @@ export async function withSink<Result>(
     schemaName: table.schema,
     upsertKeyColumns: isKeyed ? keyNames : undefined,
   };
+  const { makesColumns: createTable, ...conversion } = pair.conversion;
   const options = {
     ...pair.target.shape.end.login,
-    ...pair.conversion,
+    ...conversion,
+    createTable,
     keepIdentity: true,
     ...(!another && own),
   };

@@ -7,13 +7,14 @@ import { messageOf, quoted, RowlineError } from '@rowline/core';
 
 const MEMORY_BYTES = 4 * 1024 * 1024;
 
-/** Where a stored value is: in memory, or in the file. */
-export type Extent = Buffer | { readonly position: number; readonly length: number };
+/** Where a stored value is: in memory, or at this place among those in the file. */
+export type Extent = Buffer | number;
 
 /** Stores copies of values: the first few megabytes in memory, and the rest in a temporary file. */
 export class Scratch {
   #memoryBytes = 0;
-  #fileBytes = 0;
+  /** Where each value of the file starts, and then where the last one ends. */
+  readonly #starts = [0];
   #file: Promise<FileHandle> | undefined;
 
   /** Gives one extent for each value. They go to the file in a single write. */
@@ -24,11 +25,9 @@ export class Scratch {
       this.#memoryBytes += bytes;
       return buffers;
     }
-    const start = this.#fileBytes;
-    const extents = buffers.map(({ length }) => {
-      this.#fileBytes += length;
-      return { position: this.#fileBytes - length, length };
-    });
+    const starts = this.#starts;
+    const start = starts.at(-1) as number;
+    const extents = buffers.map(({ length }) => starts.push((starts.at(-1) as number) + length) - 2);
     await this.#use(async (file) => {
       const { bytesWritten } = await file.writev(buffers, start);
       if (bytesWritten < bytes) throw new Error('there is no space left');
@@ -38,9 +37,14 @@ export class Scratch {
 
   async get<Stored>(extent: Extent): Promise<Stored> {
     if (Buffer.isBuffer(extent)) return deserialize(extent);
-    const buffer = Buffer.allocUnsafe(extent.length);
-    await this.#use((file) => file.read(buffer, 0, extent.length, extent.position));
+    const buffer = Buffer.allocUnsafe(this.bytesOf(extent));
+    await this.#use((file) => file.read(buffer, 0, buffer.length, this.#starts[extent]));
     return deserialize(buffer);
+  }
+
+  bytesOf(extent: Extent): number {
+    if (Buffer.isBuffer(extent)) return extent.length;
+    return (this.#starts[extent + 1] as number) - (this.#starts[extent] as number);
   }
 
   async close(): Promise<void> {

@@ -36,7 +36,7 @@ export class Spool<Item extends Identified> {
           bytes = 0;
         }
         page.push(item);
-        bytes += extent.length / items.length;
+        bytes += this.#scratch.bytesOf(extent) / items.length;
       }
     }
     if (page.length > 0) yield page;

@@ -31,6 +31,8 @@ export function convertOrMark(convert: Converter | undefined, cell: Value, from:
 export interface ColumnPair {
   /** The type of the source's cells. */
   readonly from: ColumnType;
+  /** They have been converted for the column already. */
+  readonly isConverted?: boolean;
   readonly column: TableColumn;
   /** The type that the target's cells are read as, which can say more than the catalogue does. */
   readonly readAs: ColumnType;
@@ -54,7 +56,8 @@ export class ColumnRule {
     this.spellsAlike = spellAlike(from, readAs);
     // A variant is read without the kind that it is written with.
     const isVariant = column.type.kind === 'other' && column.type.format?.name === 'variant';
-    this.#convert = converter(from, isVariant ? { kind: 'text' } : column.type, options);
+    const to: ColumnType = isVariant ? { kind: 'text' } : column.type;
+    this.#convert = pair.isConverted ? undefined : converter(from, to, options);
     this.#form = normalForm(storedType(pair), (type) => comparison?.storage(column, type) ?? {});
   }
 

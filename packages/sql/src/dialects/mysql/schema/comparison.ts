@@ -4,7 +4,7 @@ import type { MysqlConnection } from '../connection/connection';
 
 const asText = (value: string): string => `CAST(${value} AS CHAR CHARACTER SET utf8mb4)`;
 /** As bytes, so that the collations of two columns cannot clash. */
-const counted = (text: string): string => `CONCAT(CHAR_LENGTH(${text}), ':', CAST(${text} AS BINARY))`;
+const inQuotes = (text: string): string => `CONCAT('"', REPLACE(CAST(${text} AS BINARY), '"', '""'), '"')`;
 const withoutZeros = (text: string): string => `TRIM(TRAILING '.' FROM TRIM(TRAILING '0' FROM ${text}))`;
 
 const checksums: ChecksumSyntax = {
@@ -18,14 +18,14 @@ const checksums: ChecksumSyntax = {
       case 'decimal':
         return type.kind === 'decimal' && type.scale ? withoutZeros(number) : number;
       case 'float': {
-        // The server may drop digits to fit a width, and the text must then match nothing.
+        // The server may drop digits of a very large or small number to fit a width. It must then match nothing.
         const text = `CONCAT(${value} * 1e0)`;
-        return `CASE WHEN ${text} * 1e0 = ${value} * 1e0 THEN ${text} END`;
+        return `CASE WHEN ABS(${value}) BETWEEN 1e-3 AND 1e14 OR ${text} * 1e0 = ${value} * 1e0 THEN ${text} END`;
       }
       case 'text':
-        return counted(asText(value));
+        return inQuotes(asText(value));
       case 'padded':
-        return counted(`RTRIM(${asText(value)})`);
+        return inQuotes(`RTRIM(${asText(value)})`);
       case 'binary':
         return `SHA2(${value}, 256)`;
       case 'own':

@@ -116,4 +116,10 @@ async function advanceIdentity(connection: OracleConnection, target: Table): Pro
   );
 }
 
-export const catalogue: Catalogue<OracleConnection> = { table, advanceIdentity, listTables, references };
+export const catalogue: Catalogue<OracleConnection> = {
+  table,
+  advanceIdentity,
+  listTables,
+  comparison: async () => (await import('./comparison')).comparison,
+  references,
+};

@@ -16,7 +16,7 @@ function rounding(precision: number, isTimeOfDay: boolean): TimeRounding {
   };
 }
 
-const counted = (text: string): string => `(length(${text}) || ':' || ${text})`;
+const inQuotes = (text: string): string => `'"' || replace(${text}, '"', '""') || '"'`;
 
 // A reader's transaction fixes DateStyle and extra_float_digits, on which these texts depend.
 const checksums: ChecksumSyntax = {
@@ -31,7 +31,7 @@ const checksums: ChecksumSyntax = {
       case 'float':
         return `${value}::float8::text`;
       case 'padded':
-        return counted(`rtrim(${value}::text, ' ')`);
+        return inQuotes(`rtrim(${value}::text, ' ')`);
       case 'binary':
         return `encode(sha256(${value}), 'hex')`;
       case 'date':
@@ -42,8 +42,8 @@ const checksums: ChecksumSyntax = {
         // The text of money depends on the locale, and IS NULL holds for a composite value of NULLs.
         if (isMoney(type.kind === 'array' ? type.element : type)) return undefined;
         if (type.kind === 'other' && type.format?.name === 'composite') return undefined;
-        // A cast to text would drop the padding of char(n).
-        return counted(`concat(${value})`);
+        // A cast to text is not always the text that is read: it drops the padding of char(n).
+        return inQuotes(`concat(${value})`);
     }
   },
   join: (texts) => texts.join(" || '|' || "),

@@ -99,4 +99,10 @@ WHERE s.object_id = OBJECT_ID(@p0) AND ${whole('s.increment')} > 0 AND t.highest
   }
 }
 
-export const catalogue: Catalogue<SqlServerConnection> = { table, advanceIdentity, listTables, references };
+export const catalogue: Catalogue<SqlServerConnection> = {
+  table,
+  advanceIdentity,
+  listTables,
+  comparison: async () => (await import('./comparison')).comparison,
+  references,
+};

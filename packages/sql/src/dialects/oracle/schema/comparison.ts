@@ -1,0 +1,5 @@
+import type { Comparison } from '../../../dialect';
+
+export const comparison: Comparison = {
+  storage: ({ nativeType }) => ({ isPadded: /^N?CHAR\b/.test(nativeType) }),
+};

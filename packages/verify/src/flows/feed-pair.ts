@@ -1,0 +1,128 @@
+import {
+  type Column,
+  type ColumnType,
+  type Converter,
+  converter,
+  type NodeContext,
+  type Row,
+  rowSet,
+  type Value,
+} from '@rowline/core';
+import type { SinkSettings } from '@rowline/jdbcsink';
+import { findByName, qualifiedName, type Table, type TableColumn, type TableName } from '@rowline/sql';
+import type { Repeats } from '../compare/unmatched';
+import type { End } from '../ends/end';
+import { type Side, TableSide } from '../ends/table-side';
+import type { IsIgnored } from '../plan/ignored-columns';
+import { keysOf, type Pair, requireColumns, rowRule } from '../plan/pair';
+import { readableTable } from '../plan/table-pair';
+import { convertOrMark } from '../values/column-rule';
+import { type Feed, rowsOf } from './feed';
+
+/** A table of a sink, and all that is sent to it. */
+export interface Destination {
+  readonly end: End;
+  readonly name: TableName;
+  readonly settings: SinkSettings;
+  readonly feeds: Feed[];
+}
+
+export async function openFeedPair(
+  destination: Destination,
+  isIgnored: IsIgnored,
+  context: NodeContext,
+): Promise<Pair> {
+  const { end, name, settings } = destination;
+  const table = await readableTable(end, name, context);
+  const fields = (await fieldNames(destination, context)).filter((field) => !isIgnored(table, field));
+  const filled = new Set(fields.map((field) => findByName(table.columns, field, true)));
+  // With no rows in the source, every row of the target is extra, whatever its columns.
+  const declared = table.columns.filter(
+    (column) =>
+      !column.generated && !isIgnored(table, column.name) && (fields.length === 0 || filled.has(column)),
+  );
+  requireColumns(declared, table);
+  const key = keyOf(settings, table, declared);
+  const from = qualifiedName(end.database.dialect.syntax, table);
+  const target = await TableSide.open({ end, from, declared, order: key }, context);
+  const source = feedSide(destination, table, declared);
+  const conversion = { timeZone: settings.timeZone, zeroDates: settings.zeroDates };
+  const unknown = fields.filter((field) => !findByName(table.columns, field, true));
+  return {
+    source,
+    target,
+    table,
+    rule: rowRule(source, target, key, conversion),
+    repeats: key.length > 0 ? repeatsOf(destination) : 'count',
+    conversion,
+    missingColumns: settings.ignoreUnknownFields && !settings.addColumns ? [] : unknown,
+    extraColumns: [],
+  };
+}
+
+/** A source with a schema shows all its fields in its first rows. Records may bring new ones at any time. */
+async function fieldNames({ feeds, settings }: Destination, context: NodeContext): Promise<string[]> {
+  const names = new Set<string>();
+  for (const feed of feeds) {
+    for await (const { columns, length } of rowsOf(feed, settings.tableName === undefined, context)) {
+      for (const { name } of columns) names.add(name);
+      const hasSchema = columns.every(({ type }) => type.kind !== 'dynamic' && type.kind !== 'spelled');
+      if (length > 0 && hasSchema && feed.transforms.length === 0) break;
+    }
+  }
+  return [...names];
+}
+
+function keyOf({ upsertKeyColumns }: SinkSettings, table: Table, columns: readonly TableColumn[]): number[] {
+  const given = upsertKeyColumns?.map((name) =>
+    columns.indexOf(findByName(columns, name, true) as TableColumn),
+  );
+  return given && !given.includes(-1) ? given : (keysOf(table, columns)[0] ?? []);
+}
+
+function repeatsOf({ settings, feeds }: Destination): Repeats {
+  if (settings.writeMode === 'UPSERT' || feeds.some(({ upserts }) => upserts)) return 'last';
+  return settings.writeMode === 'INSERT_IGNORE' ? 'first' : 'count';
+}
+
+/** The feeds' rows one after another, converted as the sink converts them. */
+function feedSide({ feeds, settings }: Destination, table: Table, columns: readonly TableColumn[]): Side {
+  const required = settings.extension && findByName(table.columns, settings.extension.requiredColumn, true);
+  const cellMaker = (fields: readonly Column[], column: TableColumn): ((row: Row) => Value) => {
+    const places = [...fields.keys()].filter(
+      (at) => findByName(table.columns, fields[at]?.name ?? '', true) === column,
+    );
+    const readers = places.map((at) => {
+      const { type } = fields[at] as Column;
+      const standard = (from: ColumnType): Converter | undefined => converter(from, column.type, settings);
+      const convert =
+        column === required ? settings.extension?.converter(type, column.type, standard) : standard(type);
+      return (row: Row): Value => convertOrMark(convert, row[at], type);
+    });
+    // An absent field leaves the column's default, or in an upsert whatever was there.
+    const absent = settings.writeMode !== 'UPSERT' && !column.hasDefault ? null : undefined;
+    return (row) => {
+      for (const read of readers) {
+        const cell = read(row);
+        if (cell !== undefined) return cell;
+      }
+      return absent;
+    };
+  };
+  const makers = new WeakMap<readonly Column[], ((row: Row) => Value)[]>();
+  return {
+    columns: columns.map(({ name, type }) => ({ name, type })),
+    isConverted: true,
+    async *read(context) {
+      for (const feed of feeds) {
+        for await (const batch of rowsOf(feed, settings.tableName === undefined, context)) {
+          const cells =
+            makers.get(batch.columns) ?? columns.map((column) => cellMaker(batch.columns, column));
+          makers.set(batch.columns, cells);
+          const rows = batch.rows().map((row) => cells.map((cell) => cell(row)));
+          yield rowSet(columns, rows, batch.bytes);
+        }
+      }
+    },
+  };
+}
