@@ -183,6 +183,9 @@ importers:
       '@rowline/timescaledbsink':
         specifier: workspace:^
         version: link:../../packages/timescaledbsink
+      '@rowline/verify':
+        specifier: workspace:^
+        version: link:../../packages/verify
       node-sqlite3-wasm:
         specifier: ^0.8.62
         version: 0.8.62
@@ -437,6 +440,9 @@ importers:
       '@rowline/sql':
         specifier: workspace:^
         version: link:../sql
+      '@rowline/verify':
+        specifier: workspace:^
+        version: link:../verify
       zod:
         specifier: 'catalog:'
         version: 4.7.2
@@ -566,6 +572,9 @@ importers:
       '@rowline/runner':
         specifier: workspace:^
         version: link:../runner
+      '@rowline/timescaledbsink':
+        specifier: workspace:^
+        version: link:../timescaledbsink
 
 packages:
 

@@ -5,6 +5,12 @@ import type { PlannedTable } from './plan/plan-types';
 /** `building`: its rows are in, and its keys and indexes are being made. */
 export type TableStatus = 'waiting' | 'loading' | 'building' | 'done' | 'failed';
 
+export interface RowChanges {
+  readonly inserted: number;
+  readonly updated: number;
+  readonly deleted: number;
+}
+
 export interface TableReport {
   readonly source: QualifiedName;
   readonly target: QualifiedName;
@@ -12,6 +18,8 @@ export interface TableReport {
   readonly status: TableStatus;
   /** Written by this run. */
   readonly rows: number;
+  /** What became of them, in a table that an earlier run loaded. */
+  readonly changes?: RowChanges;
   /** From the source's statistics, which may be stale or missing. */
   readonly estimatedRows: number;
   readonly estimatedBytes: number;

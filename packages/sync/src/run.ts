@@ -11,6 +11,7 @@ import { Side } from './side';
 import { buildTables, putBack } from './steps/build';
 import { createTables } from './steps/create';
 import { loadTables } from './steps/load';
+import { refreshKeptTables } from './steps/refresh';
 import { RunState } from './steps/run-state';
 import { setSequences } from './steps/sequences';
 import { TableStates } from './table-states';
@@ -39,7 +40,7 @@ export function planSync(options: SyncOptions): Promise<SyncRun> {
   return SyncRun.plan(options);
 }
 
-/** One run of sync. Its steps are `create`, `load`, `build` and `setSequences`, in that order. */
+/** One run of sync. Its steps are `create`, `load`, `refresh`, `build` and `setSequences`, in that order. */
 export class SyncRun {
   readonly plan: SyncPlan;
   readonly #settings: SyncSettings;
@@ -136,6 +137,15 @@ export class SyncRun {
     return loadTables(this.#state, snapshot);
   }
 
+  /** Writes what differs in the tables whose action is `keep`, deletes included. */
+  async refresh(snapshot: SourceSnapshot): Promise<void> {
+    try {
+      await refreshKeptTables(this.#state, snapshot, this.#settings);
+    } finally {
+      this.#owesTarget ||= this.#state.tables.some(({ state }) => state.setAside);
+    }
+  }
+
   /** In place of `load`, for a caller that writes the rows itself. Later runs then `keep` the tables. */
   async markLoaded(): Promise<void> {
     const tables = this.#state.tables.filter(({ isLoaded, status }) => !isLoaded && status !== 'failed');
@@ -162,8 +172,24 @@ export class SyncRun {
     const { tables, failures, leftOut } = this.#state;
     return {
       tables: tables.map(
-        ({ source: { schema, name, estimatedRows, estimatedBytes }, target, action, status, rows }) => {
-          return { source: { schema, name }, target, action, status, rows, estimatedRows, estimatedBytes };
+        ({
+          source: { schema, name, estimatedRows, estimatedBytes },
+          target,
+          action,
+          status,
+          rows,
+          changes,
+        }) => {
+          return {
+            source: { schema, name },
+            target,
+            action,
+            status,
+            rows,
+            changes,
+            estimatedRows,
+            estimatedBytes,
+          };
         },
       ),
       failures: [...failures],

@@ -34,6 +34,7 @@ export async function carryOut(run: SyncRun): Promise<void> {
   try {
     await run.create();
     await run.load(snapshot);
+    await run.refresh(snapshot);
   } finally {
     await snapshot.close();
   }

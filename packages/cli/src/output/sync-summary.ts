@@ -3,7 +3,7 @@ import type { SyncReport } from '@rowline/sync';
 import { EXIT, type ExitCode } from '../exit-code';
 import { codeOf, traceIfUnexpected } from './failure';
 import type { Output } from './log';
-import { counted, duration } from './text';
+import { counted, duration, grouped } from './text';
 
 /** One line for the things of each kind that share a reason. */
 export function leftOutLines(leftOut: SyncReport['leftOut']): string[] {
@@ -32,9 +32,13 @@ export function reportSync(output: Output, { tables, failures, leftOut, elapsedM
   const loaded = ended.filter(({ action }) => action !== 'keep');
   const rows = loaded.reduce((total, table) => total + table.rows, 0);
   const kept = ended.length - loaded.length;
+  const total = (kind: 'inserted' | 'updated' | 'deleted'): number =>
+    tables.reduce((sum, table) => sum + (table.changes?.[kind] ?? 0), 0);
+  const changes = { inserted: total('inserted'), updated: total('updated'), deleted: total('deleted') };
+  const written = Object.entries(changes).map(([kind, count]) => `${grouped(count)} ${kind}`);
   const message = [
     `${counted(loaded.length, 'table')} and ${counted(rows, 'row')} copied in ${duration(elapsedMs)}`,
-    kept > 0 && `${counted(kept, 'table')} loaded by an earlier run`,
+    kept > 0 && `${counted(kept, 'table')} of an earlier run brought up to date: ${written.join(', ')}`,
     failures.length > 0 && `${counted(failures.length, 'failure')}, which the next run tries again`,
   ];
   const fields = {
@@ -42,6 +46,7 @@ export function reportSync(output: Output, { tables, failures, leftOut, elapsedM
     tables: loaded.length,
     rows,
     kept,
+    ...changes,
     failures: failures.length,
     elapsedMs: Math.round(elapsedMs),
   };

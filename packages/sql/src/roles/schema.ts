@@ -180,7 +180,7 @@ export interface ForeignKeySchema {
 
 /** A trigger or the like. It would change the rows that are loaded into its table, or other rows with them. */
 export interface Guard extends SchemaItem {
-  readonly events: readonly ('insert' | 'delete')[];
+  readonly events: readonly ('insert' | 'update' | 'delete')[];
   /** It is part of how tables are defined, and so is copied with them. */
   readonly isStructure?: boolean;
   /** Absent if the role could not put it back as it is. */

@@ -10,7 +10,7 @@ import { RetryPolicy } from '@rowline/core/internal';
 import { displayName, type QualifiedName, type QueryResult } from '@rowline/sql';
 import type { LeftOut, Step } from '@rowline/sql/design';
 import type { Suspension, TableWork, Work } from '../plan/plan-types';
-import type { SyncFailure, TableStatus } from '../report';
+import type { RowChanges, SyncFailure, TableStatus } from '../report';
 import { RETRY_LIMITS, type Side } from '../side';
 import type { StateChange, TableState, TableStates } from '../table-states';
 
@@ -18,6 +18,7 @@ export interface TableRun extends TableWork {
   state: TableState;
   status: TableStatus;
   rows: number;
+  changes?: RowChanges;
   /** Its rows are all in, by this run or an earlier one. */
   isLoaded: boolean;
   /** Settles when its keys and indexes are made. */

@@ -16,7 +16,7 @@ interface TriggerEntry {
 // To make a trigger in another's name takes SUPER, as does making any while the binary log is on.
 const MAY_REMAKE = `(DEFINER = CURRENT_USER() AND (NOT @@log_bin OR @@log_bin_trust_function_creators)) OR EXISTS (
   SELECT 1 FROM information_schema.USER_PRIVILEGES WHERE PRIVILEGE_TYPE = 'SUPER' AND REPLACE(GRANTEE, '''', '') = CURRENT_USER())`;
-const EVENTS = ['insert', 'delete'] as const;
+const EVENTS = ['insert', 'update', 'delete'] as const;
 
 /** A trigger cannot be turned off, so it is suspended by dropping it. They come in the order in which they fire. */
 export async function readTriggers(

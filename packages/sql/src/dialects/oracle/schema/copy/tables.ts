@@ -63,7 +63,7 @@ function guardOf(trigger: Entry<keyof typeof TRIGGER_FIELDS>, ownSchema: string)
   return {
     kind: 'trigger',
     name,
-    events: (['insert', 'delete'] as const).filter((event) => events.includes(event.toUpperCase())),
+    events: (['insert', 'update', 'delete'] as const).filter((event) => events.includes(event.toUpperCase())),
     suspend: owner === ownSchema ? alter('DISABLE') : undefined,
     restore: alter('ENABLE'),
   };

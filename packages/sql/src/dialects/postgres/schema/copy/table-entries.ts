@@ -67,6 +67,7 @@ export interface HookEntry {
   /** `O` if it is on, `A` if it is on for replicas too, and `D` or `R` if it is off. */
   readonly state: string;
   readonly onInsert: boolean;
+  readonly onUpdate: boolean;
   readonly onDelete: boolean;
 }
 
@@ -132,12 +133,12 @@ const FOREIGN_KEYS = `SELECT json_build_object('name', conname, 'definition', pg
 
 // Before 15, a partition's copy of its table's trigger counts as internal.
 const HOOKS = `SELECT json_build_object('kind', 'trigger', 'name', tgname, 'state', tgenabled,
-    'onInsert', tgtype & 4 > 0, 'onDelete', tgtype & 8 > 0)
+    'onInsert', tgtype & 4 > 0, 'onUpdate', tgtype & 16 > 0, 'onDelete', tgtype & 8 > 0)
   FROM pg_trigger WHERE tgrelid = c.oid AND (NOT tgisinternal OR (tgparentid <> 0 AND tgconstraint = 0))
     AND tgname NOT IN ('ts_insert_blocker', 'ts_cagg_invalidation_trigger')
   UNION ALL
   SELECT json_build_object('kind', 'rule', 'name', rulename, 'state', ev_enabled,
-    'onInsert', ev_type = '3', 'onDelete', ev_type = '4')
+    'onInsert', ev_type = '3', 'onUpdate', ev_type = '2', 'onDelete', ev_type = '4')
   FROM pg_rewrite WHERE ev_class = c.oid`;
 
 export function readTableEntries(

@@ -205,11 +205,12 @@ function featuresOf(table: TableEntry, partitions: readonly TableEntry[]): Table
 }
 
 function hooksOf(table: TableEntry): Guard[] {
-  return table.hooks.map(({ kind, name, state, onInsert, onDelete }) => {
+  return table.hooks.map(({ kind, name, state, onInsert, onUpdate, onDelete }) => {
     const alter = (action: string): string[] => [
       `ALTER TABLE ONLY ${qualifiedName(syntax, table)} ${action} ${kind.toUpperCase()} ${syntax.quote(name)}`,
     ];
-    const events = [...(onInsert ? (['insert'] as const) : []), ...(onDelete ? (['delete'] as const) : [])];
+    const firing = { insert: onInsert, update: onUpdate, delete: onDelete };
+    const events = (['insert', 'update', 'delete'] as const).filter((event) => firing[event]);
     return {
       kind,
       name: `${quoted(name, 200)} of ${displayName(table)}`,

@@ -28,6 +28,7 @@ const TRIGGER_FIELDS = {
   tableId: 'g.parent_id',
   name: unicode('g.name'),
   onInsert: `OBJECTPROPERTY(g.object_id, 'ExecIsInsertTrigger')`,
+  onUpdate: `OBJECTPROPERTY(g.object_id, 'ExecIsUpdateTrigger')`,
   onDelete: `OBJECTPROPERTY(g.object_id, 'ExecIsDeleteTrigger')`,
 } as const;
 
@@ -115,11 +116,11 @@ function guardOf(table: TableEntry, trigger: Entry<keyof typeof TRIGGER_FIELDS>)
   const alter = (action: string): string[] => [
     `ALTER TABLE ${qualifiedName(syntax, table as QualifiedName)} ${action} TRIGGER ${quote(name)}`,
   ];
-  const firing = { insert: trigger.onInsert, delete: trigger.onDelete };
+  const firing = { insert: trigger.onInsert, update: trigger.onUpdate, delete: trigger.onDelete };
   return {
     kind: 'trigger',
     name,
-    events: (['insert', 'delete'] as const).filter((event) => firing[event] !== '0'),
+    events: (['insert', 'update', 'delete'] as const).filter((event) => firing[event] !== '0'),
     suspend: table.mayAlter === '0' ? undefined : alter('DISABLE'),
     restore: alter('ENABLE'),
   };
