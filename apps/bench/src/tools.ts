@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { type Command, canStartServers, rootCommand } from '@rowline/testkit/servers';
 
-export type Tool = 'jdbc' | 'clients';
+export type Tool = 'jdbc' | 'clients' | 'comparator';
 
 export const JARS: readonly string[] = [
   'postgresql',
@@ -33,6 +33,12 @@ const TOOLS: Record<Tool, { isPresent(): boolean; advice: string }> = {
   clients: {
     isPresent: () => runs(clientScript('psql --version; mariadb --version')),
     advice: 'The loaders need psql and mariadb: apt-get install postgresql-client mariadb-client',
+  },
+  comparator: {
+    isPresent: () => runs(clientScript('pg_comparator --version')),
+    advice:
+      "pg_comparator and its extension must be beside PostgreSQL, in the test kit's root if that runs the " +
+      'server: apt-get install postgresql-comparator libdbd-pg-perl',
   },
 };
 

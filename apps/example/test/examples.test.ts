@@ -17,7 +17,10 @@ const demo = (...args: string[]) =>
 
 describe('with no server', { timeout: 120_000 }, () => {
   test.for([
-    [[], /archive: 2000 arrived.*123456790999\.00000001.*Checked: all 2000 readings arrived/s],
+    [
+      [],
+      /archive: 2000 arrived.*123456790999\.00000001.*Checked: all 2000 readings arrived.*Checked: verify/s,
+    ],
     [['compose'], /3 written, 1 rejected.*Checked: backup equals orders.*Checked: large/s],
     [['dag'], /"total":0\.30.*Checked: the later price/s],
     [['sync'], /12345678901234567890\.0002.*Checked: both databases hold the same rows/s],

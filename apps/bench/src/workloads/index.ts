@@ -2,7 +2,8 @@ import type { Group } from '../workload';
 import { headline } from './headline';
 import { scale } from './scale';
 import { timebase } from './timebase';
+import { verification } from './verify';
 import { wide } from './wide';
 
 /** `scale` comes last, since its large tables would crowd the others out of the page cache. */
-export const groups: readonly Group[] = [headline, wide, timebase, scale];
+export const groups: readonly Group[] = [headline, wide, timebase, verification, scale];

@@ -5,6 +5,7 @@ import { jdbcSink, type TableSink } from '@rowline/jdbcsink';
 import { jdbcSource } from '@rowline/jdbcsource';
 import { startJob } from '@rowline/runner';
 import { timescaleDbSink } from '@rowline/timescaledbsink';
+import { verifyFlows } from '@rowline/verify';
 import { check, EMBEDDED, type ExampleContext, execute, readAll } from '../example';
 
 const ROUNDS = 5;
@@ -49,6 +50,7 @@ export async function sensors({ signal }: ExampleContext, timescaleUrl?: string)
         WHERE hypertable_schema = '${schemaName}'`;
       check('readings is a hypertable', await readAll({ jdbcUrl, query }), [{ name: 'readings' }]);
     }
+    await verifyArchive(jdbcUrl, schemaName, signal);
   } finally {
     await sink.close();
     await execute(jdbcUrl, `DROP SCHEMA ${schemaName} CASCADE`);
@@ -99,4 +101,23 @@ async function sendAndFollow(
     finished.abort();
     await job.result;
   }
+}
+
+/** Spoils one digit of the copy, so that `verify` has something to find and to repair. */
+async function verifyArchive(jdbcUrl: string, schemaName: string, signal: AbortSignal): Promise<void> {
+  const source = jdbcSource({ jdbcUrl, query: `SELECT * FROM ${schemaName}.readings` });
+  const flows = [{ source, sink: jdbcSink({ jdbcUrl, schemaName, tableName: 'archive' }) }];
+  // The job has ended, so no row is on its way.
+  const options = { settleMs: 0, signal };
+  await execute(
+    jdbcUrl,
+    `UPDATE ${schemaName}.archive SET energy_wh = energy_wh + 0.00000001
+     WHERE ts = (SELECT min(ts) FROM ${schemaName}.archive)`,
+  );
+  const [spoiled] = (await verifyFlows(flows, options)).tables;
+  console.log('\nAfter one digit of archive was changed, verify found:');
+  console.table(spoiled?.differences.map(({ kind, key }) => ({ kind, ...key })));
+  const { equal } = await verifyFlows(flows, { ...options, repair: true });
+  const outcome = [spoiled?.missing, spoiled?.extra, equal];
+  check('verify found that one row, and archive now equals readings', outcome, [1, 1, true]);
 }
