@@ -153,6 +153,8 @@ export interface SpelledType {
   readonly decimalSeparator?: '.' | ',';
   /** The file may come from where a point groups thousands, so `1.234` is as ambiguous as `1,234`. */
   readonly pointMayGroup?: boolean;
+  /** Only the look of its cells speaks for a decimal comma, so `1,5` may also be a list. */
+  readonly mayBeList?: boolean;
   readonly dateOrder?: 'DMY' | 'MDY';
   /** The file has no header, so `column1` stands for the first column of the target, and so on. */
   readonly isPositional?: boolean;

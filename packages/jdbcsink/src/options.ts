@@ -83,6 +83,12 @@ export const jdbcSinkOptions = z
         "Creates the table if it is missing, from the source's column types. Its primary key is `upsertKeyColumns`, or else the source's where that is known.",
       ),
     addColumns: z.boolean().default(false).describe('Adds a nullable column for each field that has none.'),
+    inferTypes: z
+      .boolean()
+      .default(true)
+      .describe(
+        'Gives new columns for CSV and records [the types that their values show](../types.md#types-from-values). Otherwise strings get columns of text, and numbers decimal ones.',
+      ),
     ignoreUnknownFields: z
       .boolean()
       .default(false)

@@ -46,3 +46,8 @@ export function tableSettings(settings: SinkSettings, ref: TableRef | undefined)
   const message = 'tableName is required, because these rows name no table of their own';
   throw new RowlineError('config', 'BAD_OPTIONS', message, { option: 'tableName' });
 }
+
+/** Whether the sink may make columns, and widen those whose types it has inferred. */
+export function makesColumns({ createTable, addColumns }: SinkSettings): boolean {
+  return Boolean(createTable || addColumns);
+}

@@ -158,13 +158,8 @@ for (const kind of ['postgres', 'mariadb']) {
     });
 
     test('a column that it makes rounds nothing away', async () => {
-      const writing = sinkFor('made', { createTable: true }).write([{ x: 6.6e-34 }]);
-      if (kind === 'mariadb') await expect(writing).rejects.toThrow(/more than 30 digits after the point/);
-      else
-        expect([await writing, await db.rows('SELECT x = 6.6e-34 FROM made')]).toEqual([
-          { written: 1, rejected: 0 },
-          [['t']],
-        ]);
+      await sinkFor('made', { createTable: true }).write([{ x: 6.6e-34 }]);
+      expect(Number((await db.rows('SELECT x FROM made'))[0][0])).toBe(6.6e-34);
     });
 
     test('is the last stage of a pipeline', async () => {

@@ -35,6 +35,8 @@ export interface TableColumn extends Column {
   readonly hasDefault: boolean;
   /** It numbers rows by itself. `always`: it refuses given values, except with `keepIdentity`. */
   readonly identity?: 'always' | 'by-default';
+  /** Needed only with the catalogue's `widening`. */
+  readonly comment?: string;
   /** Computed by the database, and never written. */
   readonly generated?: boolean;
 }

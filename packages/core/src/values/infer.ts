@@ -81,10 +81,15 @@ function kindOfSpelling(text: string, type: SpelledType, limits: DecimalLimits):
   if (type.dateOrder && LOCAL_DATE.test(text)) {
     return kindOfString(unlessBad(() => respellTemporal(text, 'timestamp', type.dateOrder)) ?? '');
   }
-  const isNumber = NUMBER.test(text) || (type.decimalSeparator && LOCAL_NUMBER.test(text));
-  if (!isNumber) return kindOfString(text);
+  if (!NUMBER.test(text) && !isLocalNumber(text, type)) return kindOfString(text);
   const number = unlessBad(() => respellNumber(text, type));
   return number === undefined ? 'text' : kindOfNumber(number, limits);
+}
+
+/** With no fraction, `192.168.100.200` and `555 123` are more likely an address and a telephone number. */
+function isLocalNumber(text: string, { decimalSeparator, mayBeList }: SpelledType): boolean {
+  if (!decimalSeparator || mayBeList || !LOCAL_NUMBER.test(text)) return false;
+  return text.includes(decimalSeparator) || /^-?\d+(?:[.,]\d+){1,2}$/.test(text);
 }
 
 /** JSON has no times or UUIDs but as strings. A string of digits, though, was quoted on purpose. */

@@ -97,7 +97,9 @@ function typeChooser(layout: Layout, settings: ReadSettings): (index: number) =>
   return (index) => {
     const comma = shows(DECIMAL_COMMA, index);
     const point = shows(DECIMAL_POINT, index);
-    if (comma ? !point : isCommaFile && !shows(/\./, index)) return { ...plain, decimalSeparator: ',' };
+    if (comma ? !point : isCommaFile && !shows(/\./, index)) {
+      return { ...plain, decimalSeparator: ',', ...(delimiter === ',' && { mayBeList: true }) };
+    }
     return comma || (isSuspect && !point) ? { ...plain, pointMayGroup: true } : plain;
   };
 }

@@ -1,18 +1,22 @@
 import { type Column, isRowlineError, type Logger, quoted, type RowSet } from '@rowline/core';
+import { INFERRED_TYPES } from '@rowline/core/internal';
 import {
+  type NewColumn as DesignedColumn,
   findColumn,
   fitName,
   listTables,
-  type NewColumn,
   originReaderOf,
   type Session,
   SHORTEST_NAME_LIMIT,
   type Table,
+  type Widening,
 } from '@rowline/sql';
 import { type ColumnOrigins, designColumns, type LoneTableRequest, openDdl } from '@rowline/sql/design';
 import type { TableSettings } from '../settings';
 import { tableNameOf } from '../table/target';
 import { addColumnSql, createTableSql, ensure, newTableName } from './ddl';
+import { commentFor, type Misfit } from './inferred';
+import type { NewColumn } from './new-columns';
 
 /**
  * A type may be made by another writer at the same moment, so a failure is looked at afresh. If the role may not
@@ -56,7 +60,7 @@ export class TableMaker {
 
   /** Gives the table, and the SQL that made it. */
   async create(
-    columns: readonly Column[],
+    columns: readonly NewColumn[],
     key: readonly string[],
   ): Promise<{ table: Table | undefined; sql: string }> {
     const session = this.#session;
@@ -77,7 +81,7 @@ export class TableMaker {
     return { table: result, sql };
   }
 
-  async addColumn(table: Table, column: Column): Promise<void> {
+  async addColumn(table: Table, column: NewColumn): Promise<void> {
     const session = this.#session;
     const find = async () => findColumn((await session.table(table))?.columns ?? [], column.name);
     if (!session.dialect.schema) {
@@ -85,16 +89,36 @@ export class TableMaker {
       await ensure(() => session.query(sql), find);
       return;
     }
+    const commentOn = session.dialect.catalogue.widening?.commentOn;
     await this.#make([column], [], find, ({ ddl }, made) =>
-      made.map((each) => ddl.addColumn(table, { ...each, nullable: true })),
+      made.flatMap((each) => [
+        ddl.addColumn(table, { ...each, nullable: true }),
+        ...(each.comment && commentOn ? [commentOn(table, each.name, each.comment)] : []),
+      ]),
+    );
+  }
+
+  async widen(table: Table, { column, from, to }: Misfit, widening: Widening): Promise<void> {
+    const { name, nullable } = column;
+    const key = table.uniqueKeys.find((names) => names.includes(name)) ?? [];
+    // The length of a key's text depends on the key's other columns.
+    const others = table.columns.filter((other) => other !== column && key.includes(other.name));
+    const isDone = async (): Promise<true | undefined> => {
+      const now = findColumn((await this.#session.table(table))?.columns ?? [], name);
+      return now && now.nativeType !== column.nativeType ? true : undefined;
+    };
+    const isUtc = (this.#settings.timeZone ?? 'UTC') === 'UTC';
+    const request = { table, column: name, nullable, from, to, isUtc, comment: commentFor(to) ?? '' };
+    await this.#make([{ name, type: INFERRED_TYPES[to] }, ...others], key, isDone, (_, [made]) =>
+      widening.widen({ ...request, sql: (made as DesignedColumn).choice.sql }),
     );
   }
 
   async #make<Result>(
-    columns: readonly Column[],
+    columns: readonly NewColumn[],
     key: readonly string[],
     find: () => Promise<Result | undefined>,
-    statementsFor: (request: LoneTableRequest, made: readonly NewColumn[]) => readonly string[],
+    statementsFor: (request: LoneTableRequest, made: readonly DesignedColumn[]) => readonly string[],
   ): Promise<{ result: Result | undefined; sql: string }> {
     const session = this.#session;
     const name = newTableName(session.dialect.syntax, tableNameOf(this.#settings));
@@ -114,7 +138,8 @@ export class TableMaker {
         nullsZeroDates: this.#settings.zeroDates === 'NULL',
         probe: async (sql) => (await run([sql])).rows.length > 0,
       };
-      const { before, columns: made } = await designColumns(request);
+      const { before, columns: designed } = await designColumns(request);
+      const made = designed.map((each, at) => ({ ...each, comment: columns[at]?.comment }));
       const statements = [...before, ...statementsFor(request, made)];
       try {
         return { result: await ensure(() => run(statements), find), sql: statements.join(';\n') };

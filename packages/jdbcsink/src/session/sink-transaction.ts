@@ -158,11 +158,11 @@ export class SqlSinkTransaction implements SinkTransaction {
   async #applyMore(changes: readonly PlacedChange[], own: SelfReferences): Promise<Omit<Applied, 'written'>> {
     const byTable = [...changesByTable(changes)];
     for (const [table] of byTable) if (!table.definition) await table.reload();
-    if (byTable.some(([table, theirs]) => table.missingColumns(theirs).length > 0)) {
+    if (byTable.some(([table, theirs]) => table.needsFitting(theirs))) {
       // Some databases would commit at DDL.
       await this.#transaction.rollback();
       for (const [table, theirs] of byTable) await table.fit(theirs);
-      throw beginAgain('a table or a column had to be made in the middle of a transaction');
+      throw beginAgain('a table or a column had to be made or widened in the middle of a transaction');
     }
     try {
       await this.#openEncoders(changes, true);

@@ -1,5 +1,6 @@
 import { type ColumnType, type Converter, isRowlineError, type Value } from '@rowline/core';
 import type { TableColumn, TextField } from '@rowline/sql';
+import { inferredKindOf } from '../schema/inferred';
 
 /** How one of a source's columns goes into one of the table's. */
 export interface Field {
@@ -21,7 +22,8 @@ export function textField(field: Field, from: ColumnType): TextField {
   const forAbsent = mayBeAbsent ? absent : undefined;
   return {
     source,
-    isPlain: !isExcused && readsPlainly(from, column.type),
+    // `f` is false in a declared column, and may be a letter in an inferred one.
+    isPlain: !isExcused && readsPlainly(from, column.type) && inferredKindOf(column) !== 'boolean',
     convert(cell: Value): Value {
       if (cell === undefined) return forAbsent;
       try {

@@ -2,6 +2,7 @@ import { cellText, type RowSet } from '@rowline/core';
 import type { Table, TableColumn, WriteTarget } from '@rowline/sql';
 import type { TableSettings } from '../settings';
 import { ColumnMapping } from './mapping';
+import type { PartOfTable } from './match';
 import { columnNamed, replicaKey } from './target';
 
 /** The table as if it had only its key, and the settings under which a row's other fields are then left out. */
@@ -11,8 +12,9 @@ export function keyOnly(
   settings: TableSettings,
 ): { readonly target: WriteTarget; readonly settings: TableSettings } {
   const key = columns.map((column) => ({ ...column, generated: false }));
+  const part: PartOfTable = { ...table, columns: key, whole: table };
   return {
-    target: { table: { ...table, columns: key }, mode: 'UPSERT', key, keepIdentity: true },
+    target: { table: part, mode: 'UPSERT', key, keepIdentity: true },
     settings: { ...settings, ignoreUnknownFields: true, addColumns: false },
   };
 }

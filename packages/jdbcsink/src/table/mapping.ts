@@ -11,9 +11,10 @@ import {
 } from '@rowline/core';
 import { didYouMean } from '@rowline/core/internal';
 import { findByName, type Table, type TableColumn, type TextField, type WriteTarget } from '@rowline/sql';
-import type { SinkSettings } from '../settings';
+import { onlyIfFitting } from '../schema/inferred';
+import { makesColumns, type SinkSettings } from '../settings';
 import { type Field, textField } from './field';
-import { type Match, matchColumns } from './match';
+import { type Match, matchColumns, misplaced } from './match';
 
 /** A row of a batch that will not be written. */
 export interface Refusal {
@@ -101,18 +102,20 @@ export class ColumnMapping {
     const [first] = this.#ignored;
     this.mismatch = first && this.#fields.length === 0 ? noFieldHasColumn(first.name, table) : undefined;
     const lacking = [required, ...key].find((column) => column && !this.columns.includes(column));
-    this.lack = lacking && {
-      error: needOf(lacking, lacking === required, target) as string,
-      column: lacking.name,
-      isExcused: lacking === required,
-    };
+    this.lack =
+      misplaced(sourceColumns, table, settings) ??
+      (lacking && {
+        error: needOf(lacking, lacking === required, target) as string,
+        column: lacking.name,
+        isExcused: lacking === required,
+      });
     const typeOf = (field: Field): ColumnType => (sourceColumns[field.source] as Column).type;
     const passes = (field: Field): boolean =>
       (!field.convert || isDeepStrictEqual(typeOf(field), field.column.type)) &&
       !(field.needsValue && field.column.nullable);
     this.isTransparent =
       !lacking && this.#fields.length === sourceColumns.length && this.#fields.every(passes);
-    const isSimple = !lacking && strays.length + this.#aliases.length + this.#ignored.length === 0;
+    const isSimple = !this.lack && strays.length + this.#aliases.length + this.#ignored.length === 0;
     this.textFields = isSimple ? this.#fields.map((field) => textField(field, typeOf(field))) : undefined;
     this.zoneChanges = this.#fields
       .filter(
@@ -241,8 +244,11 @@ function fieldOf(
   target: WriteTarget,
   settings: SinkSettings,
 ): Field {
-  const standard = (type: ColumnType): Converter | undefined =>
-    converter(type, column.type, { ...settings, makesColumns: settings.createTable || settings.addColumns });
+  const mayWiden = makesColumns(settings);
+  const standard = (type: ColumnType): Converter | undefined => {
+    const convert = converter(type, column.type, { ...settings, makesColumns: mayWiden });
+    return mayWiden ? onlyIfFitting(convert, type, column) : convert;
+  };
   const absentIsNull =
     target.mode !== 'UPSERT' && column.nullable && !column.hasDefault && !target.table.isView;
   return {

@@ -9,12 +9,22 @@ import {
   rowSet,
   type TableDefinition,
 } from '@rowline/core';
-import { displayName, findByName, type Reference, type Session, type Table } from '@rowline/sql';
+import { isUntyped } from '@rowline/core/internal';
+import {
+  displayName,
+  findByName,
+  type Reference,
+  type Session,
+  type Table,
+  type Widening,
+} from '@rowline/sql';
 import type { TableMaker } from '../schema/create-table';
-import { columnsFor, type NewColumn } from '../schema/ddl';
-import type { TableSettings } from '../settings';
+import { inferredKindOf, type Misfit, misfitsIn } from '../schema/inferred';
+import { columnsFor, type NewColumn } from '../schema/new-columns';
+import { makesColumns, type TableSettings } from '../settings';
 import { deleteEncoder } from './delete';
 import { TableEncoder } from './encoder';
+import { matchColumns } from './match';
 import { refuseSchemaInName, tableNameOf, tableNotFound, writeTargetOf } from './target';
 
 /** One table of the target, as one connection last saw it. */
@@ -90,14 +100,20 @@ export class TargetTable {
     return true;
   }
 
+  /** Whether `fit` would change the table for these changes. */
+  needsFitting(changes: readonly Change[]): boolean {
+    return this.#missingColumns(changes).length > 0 || this.#misfits(changes).length > 0;
+  }
+
   /** The columns that `fit` would make for these changes, as far as the options allow. */
-  missingColumns(changes: readonly Change[]): NewColumn[] {
-    const { addColumns, upsertKeyColumns: key = [] } = this.settings;
+  #missingColumns(changes: readonly Change[]): NewColumn[] {
+    const { addColumns, inferTypes = true, upsertKeyColumns: key = [] } = this.settings;
+    const inference = { widening: inferTypes ? this.#session.dialect.catalogue.widening : undefined, key };
     const encoder = this.encoder('insert');
     if (encoder && !addColumns) return [];
     const sets = changes.flatMap(shapeOf);
     if (!encoder) {
-      const columns = columnsFor(sets, () => true);
+      const columns = columnsFor(sets, () => true, inference);
       return columns.filter(({ name, isGuess }) => !isGuess || !addColumns || key.includes(name));
     }
     const unknownIn = ({ columns }: RowSet): string[] =>
@@ -105,15 +121,52 @@ export class TargetTable {
     const withUnknown = sets.filter((data) => unknownIn(data).length > 0);
     const unknown = new Set(withUnknown.flatMap(unknownIn));
     const isNew = ({ name }: Column): boolean => unknown.has(name);
-    return columnsFor(withUnknown, isNew).filter((column) => !column.isGuess);
+    return columnsFor(withUnknown, isNew, inference).filter((column) => !column.isGuess);
   }
 
-  /** Creates the table or adds columns, so that it can take these changes. No transaction may be open. */
+  /** The inferred columns that are too narrow for these changes, if the options allow changing the table. */
+  #misfits(changes: readonly Change[]): Misfit[] {
+    const { widening } = this.#session.dialect.catalogue;
+    const encoder = this.encoder('insert');
+    if (!widening || !encoder || !makesColumns(this.settings)) return [];
+    const { table } = encoder.target;
+    if (!table.columns.some(inferredKindOf)) return [];
+    const sets = changes
+      .flatMap(shapeOf)
+      .filter(
+        (data) =>
+          data.columns.some(({ type }) => isUntyped(type)) && encoder.encode(data).refusals.length > 0,
+      )
+      .map((data) => ({ data, columns: matchColumns(data.columns, table).map(({ column }) => column) }));
+    return misfitsIn(sets, widening.decimals, table.uniqueKeys.flat());
+  }
+
+  /** Creates the table, or adds or widens columns, so that it can take these changes. No transaction may be open. */
   async fit(changes: readonly Change[]): Promise<void> {
     if (!this.#definition) await this.#create(changes);
+    await this.#addColumns(changes);
+    await this.#widenColumns(changes);
+  }
+
+  async #widenColumns(changes: readonly Change[]): Promise<void> {
+    if (this.#misfits(changes).length === 0) return;
+    // Another writer may have widened it further, which must not be undone.
+    await this.reload();
+    const table = this.#definition as Table;
+    const maker = await this.#maker(changes);
+    for (const misfit of this.#misfits(changes)) {
+      const { column, from, to } = misfit;
+      await maker.widen(table, misfit, this.#session.dialect.catalogue.widening as Widening);
+      const message = `widened the column ${quoted(column.name)} of ${displayName(table)} from ${from} to ${to}`;
+      this.#log.info({ column: column.name }, message);
+    }
+    await this.reload();
+  }
+
+  async #addColumns(changes: readonly Change[]): Promise<void> {
     const table = this.#definition;
     if (!table) return;
-    const missing = this.missingColumns(changes);
+    const missing = this.#missingColumns(changes);
     if (missing.length === 0) return;
     const maker = await this.#maker(changes);
     for (const column of missing) {
@@ -132,7 +185,7 @@ export class TargetTable {
   }
 
   async #create(changes: readonly Change[]): Promise<void> {
-    const columns = this.missingColumns(changes);
+    const columns = this.#missingColumns(changes);
     if (columns.length === 0) {
       // Another connection may have made it meanwhile.
       await this.reload();

@@ -2,9 +2,11 @@ import type { Table, TableName } from '../table';
 import type { Comparison } from './comparison';
 import type { Connection } from './endpoint';
 import type { TableList } from './table-list';
+import type { Widening } from './widening';
 
 export type * from './comparison';
 export type * from './table-list';
+export type * from './widening';
 
 /** A foreign key, seen from the table that it refers to. */
 export interface Reference {
@@ -26,6 +28,8 @@ export interface Catalogue<C extends Connection = Connection> {
   advanceIdentity?(connection: C, table: Table): Promise<void>;
   /** How the server stores values, and sums them up. Without it, `verify` assumes that times round half up. */
   comparison?(connection: C): Promise<Comparison>;
+  /** It needs the `schema` role too. Without it, CSV gets columns of text. */
+  readonly widening?: Widening;
   /** `schema` replaces the connection's own, where a database has only one. */
   listTables?(connection: C, schema?: string): Promise<TableList>;
 }

@@ -7,6 +7,7 @@ import { quote } from '../syntax';
 import { listTables } from './list-tables';
 import { references } from './references';
 import { declaredType, type MysqlColumn } from './types';
+import { widening } from './widening';
 
 const OF_TABLE = 'TABLE_SCHEMA = ? AND TABLE_NAME = ?';
 const TABLE_ACCESS_DENIED = 1142;
@@ -95,7 +96,7 @@ async function readColumns(
   const { isMariadb } = connection.server;
   const rows = await lookup(
     `SELECT PRIVILEGES, COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, IS_NULLABLE, COLUMN_DEFAULT, EXTRA, CHARACTER_SET_NAME,
-       COLLATION_NAME, CHARACTER_MAXIMUM_LENGTH, CHARACTER_OCTET_LENGTH, NUMERIC_PRECISION, NUMERIC_SCALE,
+       COLLATION_NAME, COLUMN_COMMENT, CHARACTER_MAXIMUM_LENGTH, CHARACTER_OCTET_LENGTH, NUMERIC_PRECISION, NUMERIC_SCALE,
        DATETIME_PRECISION, ${isMariadb ? 'NULL' : 'SRS_ID'}
      FROM information_schema.COLUMNS WHERE ${OF_TABLE} ORDER BY ORDINAL_POSITION`,
   );
@@ -113,6 +114,7 @@ async function readColumns(
       extra = '',
       charset,
       collation,
+      comment,
       ...sizes
     ] = row.map((cell) => cell ?? undefined);
     const [characters = 0, bytes = 0, digits = 0, scale = 0, timePrecision = 0, srid = 0] = sizes.map(
@@ -138,6 +140,7 @@ async function readColumns(
       dataType,
       charset,
       collation,
+      comment,
       nullable: nullable === 'YES',
       // MariaDB shows defaults as SQL, so a bare NULL there is no text.
       hasDefault: isIdentity || (initial !== undefined && !(isMariadb && initial === 'NULL')),
@@ -215,5 +218,6 @@ export const catalogue: Catalogue<MysqlConnection> = {
   table,
   listTables,
   references,
+  widening,
   comparison: async (connection) => (await import('./comparison')).comparison(connection),
 };

@@ -6,6 +6,7 @@ import type { Codec } from '../values/codec';
 import { listTables } from './list-tables';
 import { references } from './references';
 import { resolveType } from './types';
+import { widening } from './widening';
 
 export interface PostgresColumn extends TableColumn {
   readonly codec?: Codec;
@@ -65,6 +66,7 @@ const TABLE = `SELECT json_build_object(
   'columns', ARRAY(SELECT json_build_object('number', attnum, 'name', attname, 'oid', atttypid, 'modifier', atttypmod,
       'nativeType', format_type(atttypid, atttypmod), 'isDomain', typtype = 'd',
       'baseType', format_type(coalesce(nullif(typbasetype, 0), atttypid), -1),
+      'comment', coalesce(col_description(attrelid, attnum), ''),
       'nullable', NOT attnotnull, 'generated', attgenerated <> '',
       'hasDefault', atthasdef OR attidentity <> '' OR typdefault IS NOT NULL OR c.relkind NOT IN ('r', 'p'),
       'identity', CASE WHEN attidentity = 'a' THEN 'always' WHEN attidentity = 'd' OR EXISTS (SELECT FROM pg_attrdef
@@ -97,6 +99,7 @@ export const catalogue: Catalogue<PostgresConnection> = {
   listTables,
   comparison: async () => (await import('./comparison')).comparison,
   references,
+  widening,
 
   async table(connection, name): Promise<PostgresTable | undefined> {
     const json = (await connection.query(TABLE, [qualifiedName(syntax, name)])).rows[0]?.[0];
