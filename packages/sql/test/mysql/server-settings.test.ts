@@ -77,6 +77,24 @@ describe.skipIf(!canStartServers())('a MariaDB with awkward settings', () => {
     ]);
   });
 
+  it.each([
+    ['a view', 'SELECT * FROM days'],
+    ['a derived table', 'SELECT at, day FROM (SELECT * FROM days ORDER BY id LIMIT 9) d'],
+    [
+      'a partition',
+      'SELECT q.* FROM (SELECT id, at, DATE(at) AS day FROM dated) q WHERE q.id < 9 ORDER BY q.id',
+    ],
+  ])('does the same for %s', async (_name, query) => {
+    await test.db.query(`SET time_zone = '+00:00'; CREATE OR REPLACE TABLE dated (id INT, at TIMESTAMP NULL);
+      INSERT INTO dated VALUES (1, '2020-06-30 22:30'), (2, '2020-10-25 00:30'), (3, '2020-10-25 01:30');
+      CREATE OR REPLACE VIEW days AS SELECT id, at, DATE(at) AS day FROM dated; SET time_zone = 'Shifting'`);
+    expect((await readRows(await test.open(), query)).map((row) => row.slice(-2))).toEqual([
+      ['2020-06-30T22:30:00Z', '2020-07-01'],
+      ['2020-10-25T00:30:00Z', '2020-10-25'],
+      ['2020-10-25T01:30:00Z', '2020-10-25'],
+    ]);
+  });
+
   it("leaves the server's zone to a query with no TIMESTAMP", async () => {
     expect(await readRows(await test.open(), 'SELECT HOUR(FROM_UNIXTIME(1593561600))')).toEqual([[2]]);
   });

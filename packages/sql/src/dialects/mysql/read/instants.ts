@@ -1,6 +1,6 @@
 import type { Row, RowSet, Value } from '@rowline/core';
 import { formatTimestamp } from '@rowline/core/internal';
-import { isWord, textOf, tokenize } from '../../../query/tokenize';
+import { isWord, type Token, textOf, tokenize } from '../../../query/tokenize';
 import type { MysqlConnection } from '../connection/connection';
 import { type Field, WIRE } from '../schema/types';
 import { hasInstantLiteral, quote, syntax } from '../syntax';
@@ -12,53 +12,80 @@ import { hasDerivedTable } from './columns';
 /** With ROLLUP, MariaDB 10.5 computes an expression from the next group's row. */
 const NOT_EXTENDED = ['UNION', 'EXCEPT', 'INTERSECT', 'MINUS', 'ROLLUP'];
 const CONDITIONS = ['WHERE', 'ON', 'USING', 'NATURAL', 'HAVING', 'GROUP'];
+const WRAPPER = 'SELECT q.* FROM (';
 
 export const isInstant = (field: Field): boolean => field.columnType === WIRE.timestamp;
 
-/** A view may compute its TIMESTAMP by way of a clock reading, which is ambiguous unless the session is pinned. */
-async function isStored(connection: MysqlConnection, { schema, orgTable, orgName }: Field): Promise<boolean> {
-  if (!schema || !orgTable || !orgName) return false;
-  const { rows } = await connection.query(
-    `SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND TABLE_TYPE = 'BASE TABLE'`,
-    [schema, orgTable],
+/** Whether all the columns come straight from tables, and not from a view or a derived table. */
+async function areStored(connection: MysqlConnection, fields: readonly Field[]): Promise<boolean> {
+  if (!fields.every(({ schema, orgTable, orgName }) => schema && orgTable && orgName)) return false;
+  const tables = new Map(
+    fields.map((field) => [`${quote(field.schema as string)}.${field.orgTable}`, field]),
   );
-  return rows.length > 0;
+  for (const { schema, orgTable } of tables.values()) {
+    const { rows } = await connection.query(
+      `SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND TABLE_TYPE = 'BASE TABLE'`,
+      [schema as string, orgTable],
+    );
+    if (rows.length === 0) return false;
+  }
+  return true;
 }
 
-/** Two tables of one name, in different databases, need no aliases. */
-function columnReference({ schema, table, orgTable, orgName }: Field): string {
-  const qualifiers = table === orgTable ? [schema as string, table] : [table];
+/** Two tables of one name, in different databases, need no aliases. A derived table is in no database. */
+function columnReference({ schema, table, orgTable, orgName }: Field, mayBeDerived: boolean): string {
+  const qualifiers = schema && table === orgTable && !mayBeDerived ? [schema, table] : [table];
   return [...qualifiers, orgName].map(quote).join('.');
 }
 
 /**
  * The query with one more column for each TIMESTAMP among `fields`. Gives nothing if the zone can make no difference
- * to it, or if it is not a single SELECT of stored TIMESTAMP columns.
+ * to it, or if the instants would not be exact.
  */
 export async function withUnixTimes(
   connection: MysqlConnection,
   sql: string,
   fields: readonly Field[],
 ): Promise<string | undefined> {
-  const instants = fields.filter(isInstant);
-  if (!connection.zone.mayShift || instants.length === 0) return undefined;
-  if (hasInstantLiteral(sql) || hasDerivedTable(sql)) return undefined;
+  if (!connection.zone.mayShift || !fields.some(isInstant) || hasInstantLiteral(sql)) return undefined;
   const tokens = tokenize(sql, syntax.lexicon);
-  const isBareSelect =
-    fields.every(({ orgTable }) => orgTable) && !tokens.some((token) => isWord(token, ...CONDITIONS));
+  const end = tokens.findIndex(({ text, depth }) => depth === 0 && text === ')');
+  if (!sql.startsWith(WRAPPER) || tokens.some(combinesRows)) return extend(connection, sql, fields);
+  // The wrapper of a partition or a poll hands on whatever the user's query selects.
+  const body = textOf(tokens.slice(0, end)).slice(WRAPPER.length);
+  const rest = textOf(tokens.slice(end));
+  if (!/^\) q(?: WHERE | ORDER BY | LIMIT |$)/.test(rest)) return extend(connection, sql, fields);
+  const statement = await connection.prepare(body);
+  statement.close();
+  const extended = await extend(connection, body, statement.columns);
+  return extended && `${WRAPPER}${extended}${rest}`;
+}
+
+function combinesRows(token: Token): boolean {
+  return token.depth === 0 && isWord(token, ...NOT_EXTENDED);
+}
+
+async function extend(
+  connection: MysqlConnection,
+  sql: string,
+  fields: readonly Field[],
+): Promise<string | undefined> {
+  const tokens = tokenize(sql, syntax.lexicon);
   const from = tokens.findIndex((token) => token.depth === 0 && isWord(token, 'FROM'));
-  if (
-    isBareSelect ||
-    from < 0 ||
-    tokens.some((token) => token.depth === 0 && isWord(token, ...NOT_EXTENDED))
-  ) {
-    return undefined;
-  }
-  const selected: string[] = [];
-  for (const field of instants) {
-    if (!(await isStored(connection, field))) return undefined;
-    selected.push(`, UNIX_TIMESTAMP(${columnReference(field)})`);
-  }
+  if (from < 0 || tokens.some(combinesRows)) return undefined;
+  const isDerived = hasDerivedTable(sql);
+  const hasConditions = tokens.some((token) => isWord(token, ...CONDITIONS));
+  if (!isDerived && !hasConditions && (await areStored(connection, fields))) return undefined;
+
+  // MySQL hands a TIMESTAMP out of a view or a derived table as a clock reading, and MariaDB as an instant.
+  const instants = fields.filter(isInstant);
+  const areExact = connection.server.isMariadb
+    ? instants.every(({ table, orgName }) => table && orgName)
+    : !isDerived && (await areStored(connection, instants));
+  if (!areExact) return undefined;
+  const selected = instants.map(
+    (field, index) => `, UNIX_TIMESTAMP(${columnReference(field, isDerived)}) AS rowline_unix_time_${index}`,
+  );
   return `${textOf(tokens.slice(0, from))}\n${selected.join('')}\n${textOf(tokens.slice(from))}`;
 }
 

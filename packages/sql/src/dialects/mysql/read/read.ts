@@ -32,14 +32,16 @@ async function prepare(connection: MysqlConnection, sql: string): Promise<Prepar
   const { zone } = connection;
   const statement = await connection.prepare(sql);
   const { columns } = statement;
-  const extended = await withUnixTimes(connection, sql, columns);
+  const extendedSql = await withUnixTimes(connection, sql, columns);
+  // If the server refuses the added columns, the query still runs as it was written.
+  const extended = extendedSql && (await connection.prepare(extendedSql).catch(() => undefined));
   // A procedure's columns are not known until it runs.
   const mayHaveInstants = columns.length === 0 || columns.some(isInstant);
   if (!extended && (mayHaveInstants || hasInstantLiteral(sql))) await zone.pin();
   else await zone.unpin();
   if (!extended) return { statement, restore: (data) => data };
   statement.close();
-  return { statement: await connection.prepare(extended), restore: fromUnixTimes(columns) };
+  return { statement: extended, restore: fromUnixTimes(columns) };
 }
 
 async function* read(connection: MysqlConnection, sql: string, options: ReadOptions): AsyncGenerator<RowSet> {
