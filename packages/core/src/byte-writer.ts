@@ -1,5 +1,6 @@
 /** Below this many characters, a loop is faster than a call into Node's encoder. */
 const SHORT_TEXT = 48;
+const SHORT_BYTES = 128;
 
 /** Builds bytes in one growing buffer that is reused, so encoding a batch allocates once. */
 export class ByteWriter {
@@ -33,6 +34,19 @@ export class ByteWriter {
   copy(source: Uint8Array): void {
     const at = this.claim(source.length);
     this.bytes.set(source, at);
+  }
+
+  /** For short values too, where making a subarray would cost more than the copy. */
+  copyRange(source: DataView, start: number, end: number): void {
+    if (end - start > SHORT_BYTES) {
+      this.copy(new Uint8Array(source.buffer, source.byteOffset + start, end - start));
+      return;
+    }
+    let to = this.claim(end - start);
+    let at = start;
+    const { view } = this;
+    for (; at + 4 <= end; at += 4, to += 4) view.setInt32(to, source.getInt32(at, true), true);
+    while (at < end) view.setUint8(to++, source.getUint8(at++));
   }
 
   utf8(text: string): void {

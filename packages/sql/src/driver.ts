@@ -38,7 +38,10 @@ export function requireMethods(
 /** Refuses a server older than `lowest`. A version is read from its first numbers, as in `8.0.19-log`. */
 export function requireVersion(product: string, version: string, lowest: string): void {
   const numbers = /\d+(?:\.\d+)*/.exec(version)?.[0] ?? lowest;
-  if (numbers.localeCompare(lowest, 'en', { numeric: true }) >= 0) return;
+  // `localeCompare` would load a collator, which takes a tenth of a short job's time.
+  const own = numbers.split('.').map(Number);
+  const differences = lowest.split('.').map((part, at) => (own[at] ?? 0) - Number(part));
+  if ((differences.find((difference) => difference !== 0) ?? 0) >= 0) return;
   const message = `the server is ${product} ${numbers}, and Rowline needs ${lowest} or later`;
   throw new RowlineError('config', 'SERVER_TOO_OLD', message);
 }

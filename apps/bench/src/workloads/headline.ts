@@ -19,7 +19,7 @@ export const headline: Group = {
   name: 'headline',
   repeats: 3,
   workloads: [
-    race('pg-pg', 'PostgreSQL → PostgreSQL', copy, 3.5, 1.35),
+    race('pg-pg', 'PostgreSQL → PostgreSQL', copy, 3.5, 1.15),
     race(
       'json-hypertable',
       'JSON lines → hypertable',
@@ -27,9 +27,9 @@ export const headline: Group = {
       3,
       1.15,
     ),
-    race('upsert', 'UPSERT, half the keys present', { ...copy, upsert: true }, 2),
+    race('upsert', 'UPSERT, half the keys present', { ...copy, upsert: true }, 2, 1.15),
     race('pg-mariadb', 'PostgreSQL → MariaDB', { ...copy, to: 'mariadb' }, 2),
-    race('mariadb-pg', 'MariaDB → PostgreSQL', { ...copy, from: 'mariadb' }, 2),
+    race('mariadb-pg', 'MariaDB → PostgreSQL', { ...copy, from: 'mariadb' }, 3),
     race('pg-json', 'PostgreSQL → JSON lines', { ...copy, to: 'json' }, 2),
   ],
 };

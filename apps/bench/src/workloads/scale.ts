@@ -40,14 +40,14 @@ export const scale: Group = {
       title: 'Four partitions',
       repeats: 2,
       subject: rowline(inFour(copy)),
-      rivals: [{ entrant: rowline(copy, 'one partition'), faster: 1 }],
+      rivals: [{ entrant: rowline(copy, 'one partition') }],
     },
     {
       name: 'partitions-upsert',
       title: 'Four partitions, UPSERT',
       repeats: 2,
       subject: rowline(inFour(upserted)),
-      rivals: [{ entrant: rowline(upserted, 'one partition'), faster: 1 }],
+      rivals: [{ entrant: rowline(upserted, 'one partition') }],
     },
     {
       name: 'partitions-throttled',

@@ -8,6 +8,7 @@ import {
   twoHundredColumns,
   worldText,
 } from '../datasets';
+import { jdbc } from '../entrants/jdbc';
 import { libraryRead, libraryWrite } from '../entrants/library';
 import { loader } from '../entrants/loader';
 import { rowline } from '../entrants/rowline';
@@ -19,8 +20,15 @@ const load: Job = { data: readings, from: 'json', to: 'postgres' };
 const quarter = times(0.25);
 
 /** A job beside Rowline's own time for a plainer one. */
-function variant(name: string, title: string, plain: Job, change: Partial<Job>, label: string): Workload {
-  const rivals = [{ entrant: rowline(plain, label) }];
+function variant(
+  name: string,
+  title: string,
+  plain: Job,
+  change: Partial<Job>,
+  label: string,
+  within?: number,
+): Workload {
+  const rivals = [{ entrant: rowline(plain, label), within }];
   return { name, title, rows: quarter, subject: rowline({ ...plain, ...change }), rivals };
 }
 
@@ -66,7 +74,12 @@ export const wide: Group = {
       subject: rowline({ ...copy, watermark: 'id' }),
       rivals: [{ entrant: rowline(copy, 'batch mode'), within: 1.15 }],
     },
-    variant('batch-1000', '`batchSize: 1000`', copy, { sink: { batchSize: 1000 } }, 'unset'),
+    {
+      name: 'batch-1000',
+      title: '`batchSize: 1000`',
+      subject: rowline({ ...copy, sink: { batchSize: 1000 } }),
+      rivals: [{ entrant: jdbc(copy), faster: 2.5 }, { entrant: rowline(copy, 'unset') }],
+    },
     variant(
       'upsert-hypertable',
       'UPSERT, JSON lines → hypertable',
@@ -115,10 +128,11 @@ export const wide: Group = {
       copy,
       { bad: { where: ONE_IN_A_HUNDRED, constraint: true } },
       'no bad rows',
+      2.5,
     ),
     variant('fan-out', 'Fan-out to two tables', copy, { copies: 2 }, 'one table'),
     {
-      ...variant('link-20ms', '20 ms round trip to both servers', linked(0), linked(10), 'no delay'),
+      ...variant('link-20ms', '20 ms round trip to both servers', linked(0), linked(10), 'no delay', 1.3),
       rows: times(1),
     },
   ],

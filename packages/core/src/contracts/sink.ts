@@ -90,6 +90,10 @@ export interface ApplyOptions {
    * and throw an error of kind `row` with the code `WANTS_MORE`. It then gets these batches again, with more.
    */
   readonly hasMore?: boolean;
+  /** After any error of kind `row`, fewer batches are tried. A sink that would be faster so may throw one. */
+  readonly canSplit?: boolean;
+  /** Unless a row is rejected or skipped, `commit` comes next. The sink may then commit now, and save a round trip. */
+  readonly commitsNext?: boolean;
 }
 
 /** Ends with `commit`, or with `rollback` after any error, that of `commit` included. */

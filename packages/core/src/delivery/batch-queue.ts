@@ -4,7 +4,7 @@ import { sizeOf } from '../contracts/rows';
 import { RowlineError } from '../errors';
 import type { Value } from '../value';
 
-const GROUP_ROWS = 50_000;
+const GROUP_ROWS = 100_000;
 const GROUP_BYTES = 8 * 1024 * 1024;
 const JOB_BYTES = 16 * 1024 * 1024;
 /** What a batch weighs apart from its rows, so that tiny ones cannot pile up. */
@@ -34,6 +34,8 @@ export interface Group {
   readonly rest?: AsyncIterable<readonly Batch[]> | Iterable<readonly Batch[]>;
   /** Later batches could join it, if the sink asks for them. */
   readonly hasMore?: boolean;
+  /** If it fails for a row, its halves are tried. */
+  readonly canSplit?: boolean;
 }
 
 interface QueuedUnit {

@@ -22,13 +22,15 @@ export interface TransactionSteps {
     state: StateWriter | undefined,
   ) => Promise<void> | void;
   readonly last?: () => Promise<void>;
+  /** If every row is written, the steps neither fail nor change anything that must come before the commit. */
+  readonly onlyCount?: boolean;
 }
 
 /** Applies a group and commits it, or rolls back and throws. */
 export async function transact(
   transaction: SinkTransaction,
-  { units, rest, hasMore }: Group,
-  { first, afterApply, last }: TransactionSteps = {},
+  { units, rest, hasMore, canSplit }: Group,
+  { first, afterApply, last, onlyCount }: TransactionSteps = {},
 ): Promise<void> {
   /** What the sink has handed back, and how many batches to gather before it is asked again. */
   let waiting: readonly Batch[] = [];
@@ -39,7 +41,12 @@ export async function transact(
     waiting = batches;
     if (batches.length === 0 || (continues && batches.length < wanted)) return;
     try {
-      const applied = await transaction.apply(batches, { hasMore: continues || hasMore });
+      const commitsNext = onlyCount && !rest && batches.every(({ rejects }) => !rejects?.length);
+      const applied = await transaction.apply(batches, {
+        hasMore: continues || hasMore,
+        canSplit,
+        commitsNext,
+      });
       waiting = [];
       wanted = 0;
       await afterApply?.(batches, applied, transaction.state);
@@ -104,7 +111,7 @@ export async function commitAll(
   for (let group = await next(); group; group = await next()) {
     const { units } = group;
     try {
-      await commit({ hasMore: !queue.hasBatchSize && !group.rest, ...group });
+      await commit({ hasMore: !queue.hasBatchSize && !group.rest, ...group, canSplit: units.length > 1 });
     } catch (error) {
       if (wantsMore(error)) {
         const larger = await grown(group);

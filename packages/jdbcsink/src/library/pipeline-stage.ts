@@ -97,7 +97,7 @@ export class PipelineStage {
     };
     await this.#writer.commit(() => {
       Object.assign(outcome, { written: 0, skipped: 0, rejects: [] });
-      return [group, { afterApply, last }];
+      return [group, { afterApply, last, onlyCount: !this.#sink.replacesRows }];
     }, !group.rest);
     this.#total.written += outcome.written;
     this.#total.skipped += outcome.skipped;

@@ -154,7 +154,10 @@ export class WriteCalls {
     };
     await this.#writer.commit(() => {
       results.clear();
-      return [{ units: [first], rest: others }, { afterApply }];
+      return [
+        { units: [first], rest: others.length > 0 ? others : undefined },
+        { afterApply, onlyCount: !this.#replaces },
+      ];
     });
     return results;
   }

@@ -6,6 +6,7 @@ import type { Statement, TableEncoder } from '../table/encoder';
 import { writeIsolating } from '../table/isolate';
 import { hasRows, type PlacedChange } from '../table/placed-change';
 import type { RejectList } from '../table/reject-list';
+import { writeSifting } from '../table/sift';
 import type { TargetConnection } from './target-connection';
 import type { Transaction } from './transaction';
 
@@ -36,6 +37,8 @@ export async function applyChanges(
   rejects: RejectList,
   isolates: boolean,
 ): Promise<void> {
+  const only = isolates && soleEncoder(changes);
+  if (only && (await writeSifting(transaction, only, changes.filter(hasRows), rejects))) return;
   let waiting: { readonly encoder: TableEncoder; readonly statements: Statement[]; rows: number } | undefined;
   const flush = async (): Promise<void> => {
     if (!waiting) return;
@@ -77,6 +80,25 @@ export async function applyChanges(
     }
   }
   await flush();
+}
+
+/** The encoder, if all the changes are rows for the same one. */
+function soleEncoder(changes: readonly PlacedChange[]): TableEncoder | undefined {
+  const encoders = new Set(
+    changes.map((placed) => (hasRows(placed) ? placed.table.encoder(placed.change.op) : undefined)),
+  );
+  return encoders.size === 1 ? [...encoders][0] : undefined;
+}
+
+/** The changes as one call of the dialect's writer, if they are that, and none of their rows is refused so far. */
+export function asWholeWrite(changes: readonly PlacedChange[]): ReturnType<TableEncoder['asOneWrite']> {
+  const encoder = soleEncoder(changes);
+  if (encoder?.target.mode !== 'INSERT') return undefined;
+  const sets = changes.filter(hasRows).map(({ change }) => change.rows);
+  const unencoded = sets.reduce((rows, data) => rows + (encoder.hasEncoded(data) ? 0 : data.length), 0);
+  if (unencoded > OVERLAP_ROWS || sets.some((data) => encoder.encode(data).refusals.length > 0))
+    return undefined;
+  return encoder.asOneWrite(sets);
 }
 
 /** Encodes in the gaps of the statement in progress. Never throws, as the same error comes again in its turn. */

@@ -16,11 +16,13 @@ import type { Notices } from '../table/notices';
 import { changesByTable, hasRows, type PlacedChange } from '../table/placed-change';
 import { RejectList } from '../table/reject-list';
 import type { TargetTable } from '../table/target-table';
-import { applyChanges, placeChanges } from './apply-changes';
+import { applyChanges, asWholeWrite, placeChanges } from './apply-changes';
 import { outcomeUnknown } from './lost-commit';
 import { SelfReferences } from './self-references';
 import type { TargetConnection } from './target-connection';
 import { Transaction } from './transaction';
+
+const MOST_REPEATS = 16;
 
 type StateStep = (state: StateTables) => Promise<void>;
 
@@ -75,7 +77,7 @@ export class SqlSinkTransaction implements SinkTransaction {
     markDeadLetters: (ids, suffix) => this.#changeState((state) => state.markDeadLetters(ids, suffix)),
   };
 
-  async apply(batches: readonly Batch[], { hasMore = false }: ApplyOptions = {}): Promise<Applied> {
+  async apply(batches: readonly Batch[], options: ApplyOptions = {}): Promise<Applied> {
     const changes = await placeChanges(this.#connection, batches);
     for (const { table } of changes) this.#tables.add(table);
     const isLarge = this.#hasApplied || (batches.at(-1)?.continues ?? false);
@@ -84,10 +86,10 @@ export class SqlSinkTransaction implements SinkTransaction {
       // Its source may be one that cannot be read again, so bad rows are looked for at the first try.
       this.#isolates ||= !this.#stopsAtBadRow;
     }
-    const own = new SelfReferences(changes, hasMore);
+    const own = new SelfReferences(changes, options.hasMore ?? false);
     const applied = await (this.#hasApplied
       ? this.#applyMore(changes, own)
-      : this.#applyFirst(changes, own, isLarge));
+      : this.#applyFirst(changes, own, isLarge, options));
     this.#hasApplied = true;
     this.#transaction.settle();
     const rows = batches.reduce((total, batch) => total + rowCount(batch), 0);
@@ -121,14 +123,17 @@ export class SqlSinkTransaction implements SinkTransaction {
     changes: readonly PlacedChange[],
     own: SelfReferences,
     isLarge: boolean,
+    { canSplit, commitsNext }: ApplyOptions,
   ): Promise<Omit<Applied, 'written'>> {
     const tablesHaveChanged = once(() => this.#reloadTables());
     const write = async (): Promise<Omit<Applied, 'written'>> => {
       for (const [table, theirs] of changesByTable(changes)) await table.fit(theirs);
       if (this.#isolates) await own.load();
       await this.#openEncoders(changes, isLarge);
+      if (canSplit) refuseManyRepeats(changes);
       try {
         this.#transaction = new Transaction(this.#lease.session);
+        if (commitsNext && (await this.#writeWhole(changes))) return { skipped: 0, rejects: [] };
         await this.#enlistTables(changes);
         await this.#runFirstSteps();
         const applied = await this.#write(changes, own, this.#isolates);
@@ -139,6 +144,7 @@ export class SqlSinkTransaction implements SinkTransaction {
         await this.#transaction.rollback();
         if (!isRowlineError(error, 'row') && !isRowlineError(error, 'fatal')) throw error;
         if (this.#lease.session.isOpen && (await tablesHaveChanged())) return write();
+        if (error.code === 'REPEATED_KEY' && (await meetRepeatedKeys(changes))) return write();
         if (error.kind === 'row' && (await own.load()) && own.mightMend(error.message)) {
           await own.mend(error);
           return write();
@@ -152,6 +158,32 @@ export class SqlSinkTransaction implements SinkTransaction {
       }
     };
     return write();
+  }
+
+  /** Says whether the dialect has written and committed the changes in one go. `commit` then has nothing to do. */
+  async #writeWhole(changes: readonly PlacedChange[]): Promise<boolean> {
+    const { session } = this.#lease;
+    const { transactions } = session.dialect;
+    const isPlain = transactions.writeWhole && !this.#isolates && this.#firstSteps.length === 0;
+    const write = isPlain && asWholeWrite(changes);
+    if (!write) return false;
+    this.#host.notices.aboutToWrite(changes, session.dialect);
+    let id: string | undefined;
+    const onCommitting = (given: string): void => {
+      id = given;
+    };
+    try {
+      return await session.run(
+        async (own) => (await transactions.writeWhole?.(own, { ...write, onCommitting })) ?? false,
+        true,
+      );
+    } catch (error) {
+      if (session.isOpen || id === undefined) throw error;
+      this.#lease.release();
+      const rows = changes.filter(hasRows).reduce((total, { change }) => total + change.rows.length, 0);
+      await this.#host.settleLostCommit(error, id, rows);
+      return true;
+    }
   }
 
   /** The earlier batches are gone from memory, so whatever needs a second try needs the source read again. */
@@ -268,6 +300,25 @@ function refusedEarly(changes: readonly PlacedChange[]): number {
     refused += table.encoder(change.op)?.encode(change.rows).refusals.length ?? 0;
   }
   return refused;
+}
+
+async function meetRepeatedKeys(changes: readonly PlacedChange[]): Promise<boolean> {
+  let hasChanged = false;
+  for (const encoder of new Set(
+    changes.filter(hasRows).map(({ table, change }) => table.encoder(change.op)),
+  )) {
+    if (await encoder?.meetRepeatedKeys()) hasChanged = true;
+  }
+  return hasChanged;
+}
+
+/** Each version of a row in one transaction makes the next slower to write, so shorter ones are asked for. */
+function refuseManyRepeats(changes: readonly PlacedChange[]): void {
+  let repeats = 0;
+  for (const { table, change } of changes.filter(hasRows))
+    repeats += table.encoder(change.op)?.repeatsIn(change.rows) ?? 0;
+  if (repeats > changes.length + MOST_REPEATS)
+    throw new RowlineError('row', 'MANY_REPEATS', 'keys repeat too often for one transaction');
 }
 
 /** Runs the check the first time, and is false after that. */

@@ -1,5 +1,5 @@
 import { type Column, isRowlineError, type Row, type RowSet } from '@rowline/core';
-import type { Session, TableColumn, TableWriter, WriteTarget } from '@rowline/sql';
+import type { Session, TableColumn, TableWriter, WholeWrite, WriteTarget } from '@rowline/sql';
 import type { SinkSettings } from '../settings';
 import { groupRows } from './grouping';
 import { ColumnMapping, type ConvertedRows, type Refusal } from './mapping';
@@ -45,6 +45,37 @@ export class TableEncoder {
     if (this.#separatesKeys || this.target.key.length === 0) return;
     this.#separatesKeys = true;
     this.#encoded = new WeakMap();
+  }
+
+  /** After the error `REPEATED_KEY`: leaves such rows to the dialect, or else parts them. False if it does already. */
+  async meetRepeatedKeys(): Promise<boolean> {
+    if (this.#separatesKeys || this.target.key.length === 0) return false;
+    if (!(await this.#session.run(async () => this.#writer.allowRepeatedKeys?.()))) this.expectRepeatedKeys();
+    return true;
+  }
+
+  /** How many statements the rows take beyond one, because their keys repeat. */
+  repeatsIn(data: RowSet): number {
+    return this.#separatesKeys ? Math.max(0, this.encode(data).statements.length - 1) : 0;
+  }
+
+  /** The rows as one call of the dialect's writer, if none of them is split or put out of order on the way. */
+  asOneWrite(sets: readonly RowSet[]): Omit<WholeWrite, 'onCommitting'> | undefined {
+    const encoded = sets.map((data) => this.encode(data).statements);
+    const statements = encoded.flat();
+    const columns = statements[0]?.columns;
+    if (!columns || this.#separatesKeys || encoded.some(({ length }) => length > 1)) return undefined;
+    if (!statements.every((statement) => hasColumns(statement, columns))) return undefined;
+    return {
+      table: this.target.table,
+      writer: this.#writer,
+      columns,
+      chunks: statements.map(({ chunk }) => chunk),
+    };
+  }
+
+  get canSift(): boolean {
+    return this.#writer.sift !== undefined;
   }
 
   mappingOf(columns: readonly Column[]): ColumnMapping {
@@ -102,6 +133,10 @@ export class TableEncoder {
     }
     const fromText = this.#encodeText(data, mapping);
     if (fromText) return fromText;
+    if (data.wire && mapping.wireFields?.length === data.wire.types.length && !this.#separatesKeys) {
+      const chunk = this.#writer.transcode?.(mapping.wireFields, data.wire, data.length);
+      if (chunk !== undefined) return { statements: [{ columns, chunk }], refusals: [] };
+    }
     const converted = mapping.convert(data.rows());
     const encode = (rows: readonly Row[]): Statement[] =>
       this.statementsFor(columns, rows, converted.hasAbsentCells, this.#separatesKeys);

@@ -10,7 +10,14 @@ import {
   type Value,
 } from '@rowline/core';
 import { didYouMean } from '@rowline/core/internal';
-import { findByName, type Table, type TableColumn, type TextField, type WriteTarget } from '@rowline/sql';
+import {
+  findByName,
+  type Table,
+  type TableColumn,
+  type TextField,
+  type WireField,
+  type WriteTarget,
+} from '@rowline/sql';
 import { onlyIfFitting } from '../schema/inferred';
 import { makesColumns, type SinkSettings } from '../settings';
 import { type Field, textField } from './field';
@@ -58,6 +65,8 @@ export class ColumnMapping {
   readonly isTransparent: boolean;
   /** One for each of `columns`, if nothing but its own cells decides whether a row is written. */
   readonly textFields: readonly TextField[] | undefined;
+  /** Present if each of the source's columns goes to one of the table, by no rule of the sink's own. */
+  readonly wireFields: readonly WireField[] | undefined;
   /** The columns that are converted between having a zone and having none. */
   readonly zoneChanges: readonly string[];
   /** The columns that the source has too, but that the database computes. */
@@ -122,6 +131,18 @@ export class ColumnMapping {
         (field) => [typeOf(field).kind, field.column.type.kind].sort().join() === 'timestamp,timestamptz',
       )
       .map((field) => field.column.name);
+    const isPlain =
+      !lacking &&
+      !required &&
+      this.#fields.length === sourceColumns.length &&
+      (this.zoneChanges.length === 0 || (settings.timeZone ?? 'UTC') === 'UTC');
+    this.wireFields = isPlain
+      ? this.#fields.map((field) => ({
+          from: typeOf(field),
+          column: field.column,
+          refusesNull: field.needsValue !== undefined,
+        }))
+      : undefined;
     // A field that has only ever been null says nothing of the type that its column should have.
     this.#overlooksUnknownNulls = settings.addColumns ?? false;
   }

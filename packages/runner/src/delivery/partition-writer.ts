@@ -27,6 +27,7 @@ import { checkpointMoved } from '../checkpoints/format';
 import { checkpointKey, forgetIfEmptied, isUnnamedLoad, keepsPositions } from '../checkpoints/loads';
 import { refuseRenamed } from '../checkpoints/renamed';
 import { findCheckpoints, openStateStorage } from '../checkpoints/storage';
+import { changesRows } from '../dead-letters/versions';
 import { DeadLetterWriter } from '../dead-letters/writer';
 import { NO_COUNTS, type PartProgress, type RouteRun, totalOf } from '../job/route-run';
 import { retryPolicy, type Settings, scoped } from '../settings';
@@ -247,7 +248,11 @@ export class PartitionWriter implements PartProgress {
     };
     this.#deadLetters.begin();
     if (this.#checkpointer) await this.#checkpointer.commit(group, afterApply);
-    else await transact(await (this.#session as SinkSession).begin(), group, { afterApply });
+    else
+      await transact(await (this.#session as SinkSession).begin(), group, {
+        afterApply,
+        onlyCount: !changesRows(this.run.route),
+      });
     return attempt;
   }
 

@@ -1,5 +1,16 @@
-import type { Table } from '../table';
+import type { Table, TableColumn } from '../table';
 import type { Connection } from './endpoint';
+import type { TableWriter } from './writer';
+
+/** One `write` that is all of its transaction. */
+export interface WholeWrite {
+  readonly table: Table;
+  readonly writer: TableWriter;
+  readonly columns: readonly TableColumn[];
+  readonly chunks: readonly unknown[];
+  /** Called before the last bytes are sent, with the transaction's id. From then on, it may commit. */
+  onCommitting(id: string): void;
+}
 
 export interface OpenTransaction {
   /** For `outcome`. */
@@ -17,6 +28,8 @@ export interface Transactions<C extends Connection = Connection> {
    * would miss. With `refersToItself`, no other table's rows refer to them.
    */
   clear?(connection: C, table: Table, refersToItself: boolean): Promise<void>;
+  /** Begins, writes every row and commits, in fewer round trips. With `false`, it has done nothing. */
+  writeWhole?(connection: C, write: WholeWrite): Promise<boolean>;
   /** Must throw unless it committed. */
   commit(connection: C): Promise<void>;
   /** Harmless if the database has rolled back already. */

@@ -1,4 +1,4 @@
-import type { Row, TextCells, Value, WireRows } from '@rowline/core';
+import type { ColumnType, Row, TextCells, Value, WireRows } from '@rowline/core';
 import type { Table, TableColumn } from '../table';
 
 export type WriteMode = 'INSERT' | 'UPSERT' | 'INSERT_IGNORE';
@@ -19,6 +19,20 @@ export interface TextField {
   readonly isPlain: boolean;
   /** Takes any cell, null and absent ones too. `undefined` means that its row must be left out. */
   convert(cell: Value): Value;
+}
+
+/** A column of the source, in its place among the wire's, with the column that it goes to. */
+export interface WireField {
+  readonly from: ColumnType;
+  readonly column: TableColumn;
+  readonly refusesNull: boolean;
+}
+
+export interface SiftedRow {
+  /** Counted over all the chunks. */
+  readonly row: number;
+  /** For `classify`. */
+  readonly error: unknown;
 }
 
 /**
@@ -42,6 +56,18 @@ export interface TableWriter<Chunk = unknown> {
     cells: TextCells,
     rows: number,
   ): { readonly chunk: Chunk; readonly leftOut: readonly number[] } | undefined;
+  /**
+   * The chunk that `encode` would give, made straight from the bytes of another database. Zones are UTC. It checks
+   * each value itself, and gives nothing if one is out of the ordinary or it does not know a type.
+   */
+  transcode?(fields: readonly WireField[], wire: WireRows, rows: number): Chunk | undefined;
+  /**
+   * A faster way than trying rows behind savepoints, once `write` has met a bad row. It writes all but the rows that
+   * it gives, each of which has failed alone. With nothing, it has written nothing. It may throw as `write` does.
+   */
+  sift?(columns: readonly TableColumn[], chunks: readonly Chunk[]): Promise<readonly SiftedRow[] | undefined>;
+  /** Called outside a transaction, after `write` threw `REPEATED_KEY`. Says whether it now takes more such rows. */
+  allowRepeatedKeys?(): Promise<boolean>;
   /** Runs inside a transaction. Resolves to the number of rows that it left out without an error. */
   write(columns: readonly TableColumn[], chunks: readonly Chunk[]): Promise<number>;
 }

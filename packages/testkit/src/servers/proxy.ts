@@ -33,6 +33,8 @@ interface Trap {
   sprung(): void;
 }
 
+const COPY_DONE = Buffer.from([0x63, 0, 0, 0, 4]);
+
 /** How much one direction holds in transit before it pushes back on the sender. */
 const windowBytes = 4 << 20;
 
@@ -104,13 +106,18 @@ export async function startProxy(
   const server = createServer({ noDelay: true }, (client) => {
     counts.connections++;
     const upstream = connect({ host: target.host, port: target.port, noDelay: true });
+    let armed: Trap | undefined;
     let caught: Trap | undefined;
+    let awaitsData = false;
     forward(client, upstream, (chunk) => {
       // Without its zero bytes, the UTF-16 of SQL Server's protocol reads as ASCII too.
       if (trap?.pattern.test(chunk.toString('latin1').replaceAll('\0', '')) && trap.skip-- === 0) {
-        caught = trap;
+        armed = trap;
         trap = undefined;
-      }
+        // A COMMIT behind a COPY, in the same message, runs only once the data has ended.
+        awaitsData = chunk.includes('FROM STDIN');
+      } else if (chunk.subarray(-COPY_DONE.length).equals(COPY_DONE)) awaitsData = false;
+      if (!awaitsData) caught = armed;
       return true;
     });
     forward(upstream, client, (chunk) => {

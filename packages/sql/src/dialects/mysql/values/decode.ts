@@ -19,11 +19,8 @@ import {
   storedFloat,
 } from '@rowline/core/internal';
 import { BINARY_FLAG, type Field, ZEROFILL_FLAG } from '../schema/types';
+import { bitmapBytesFor, FIRST_NULL_BIT, PACKET_FORMAT, ROW_PREFIX, wireTypeOf } from './packet-layout';
 
-/** A packet's header, then the byte that marks a row. */
-const ROW_PREFIX = 5;
-/** The bitmap of NULLs starts with two unused bits. */
-const FIRST_NULL_BIT = 2;
 /** Up to here, checking for ASCII in a loop is faster than a call into Node's decoder. */
 const SHORT_TEXT = 96;
 /** A larger row set is made of long values, which gain nothing from one shared string. */
@@ -212,7 +209,8 @@ export function packetRows(
 ): PacketRows {
   const readers = columns.map(({ type }, index) => cellReader(fields[index] as Field, type, zoneOffset));
   const width = readers.length;
-  const bitmapBytes = (width + FIRST_NULL_BIT + 7) >> 3;
+  const bitmapBytes = bitmapBytesFor(width);
+  const types = columns.map(({ type }) => wireTypeOf(type, zoneOffset));
 
   const decode = (data: Buffer, starts: readonly number[], count = width): Row[] => {
     const first = starts[0] as number;
@@ -236,6 +234,7 @@ export function packetRows(
     columns,
     length: starts.length - 1,
     bytes: (starts.at(-1) as number) - (starts[0] as number) + starts.length * 8,
+    wire: { format: PACKET_FORMAT, types, data: data.subarray(starts[0], starts.at(-1)) },
     rows: () => decode(data, starts),
     cells: (column) => decode(data, starts, column + 1).map((row) => row[column]),
     slice: (start, end) => wrap(data, starts.slice(Math.min(start, starts.length - 1), end + 1)),

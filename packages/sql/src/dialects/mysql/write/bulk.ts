@@ -28,19 +28,19 @@ function wireType({ type, dataType }: MysqlColumn): [number, number] {
 }
 
 /** Claims the bytes of a value, after the mark that there is one. */
-function claimValue(out: ByteWriter, count: number): number {
+export function claimValue(out: ByteWriter, count: number): number {
   const at = out.claim(count + 1);
   out.bytes[at] = HAS_VALUE;
   return at + 1;
 }
 
-function writeLength(out: ByteWriter, length: number): void {
+export function writeLength(out: ByteWriter, length: number): void {
   const at = claimValue(out, length < 0xfb ? 1 : 9);
   out.bytes[at] = length < 0xfb ? length : 0xfe;
   if (length >= 0xfb) out.view.setBigUint64(at + 1, BigInt(length), true);
 }
 
-const writeInteger: CellWriter = (out, cell) => {
+export const writeInteger: CellWriter = (out, cell) => {
   const at = claimValue(out, 8);
   if (typeof cell === 'bigint') out.view.setBigUint64(at, cell, true);
   else {

@@ -1,5 +1,5 @@
-import { type Row, RowlineError } from '@rowline/core';
-import type { TableWriter, WriteTarget } from '../../../dialect';
+import { type Row, RowlineError, type WireRows } from '@rowline/core';
+import type { TableWriter, WireField, WriteTarget } from '../../../dialect';
 import { displayName, type TableColumn } from '../../../table';
 import type { MysqlConnection } from '../connection/connection';
 import { classify, errorNumber } from '../errors';
@@ -8,6 +8,7 @@ import type { MysqlColumn } from '../schema/types';
 import { type Chunk, encoder } from '../values/encode';
 import { textFormat } from '../values/text-format';
 import { bulkFormat } from './bulk';
+import { fromPostgres } from './from-postgres';
 import { Merge } from './merge';
 import { type OnDuplicate, Statements } from './statements';
 
@@ -75,6 +76,11 @@ class MysqlWriter implements TableWriter<Chunk> {
 
   encode(columns: readonly TableColumn[], rows: readonly Row[]): Chunk {
     return this.#plan(columns).encode(rows);
+  }
+
+  transcode(fields: readonly WireField[], wire: WireRows, rows: number): Chunk | undefined {
+    const { method } = this.#plan(fields.map(({ column }) => column));
+    return method === 'bulk' ? fromPostgres(fields, wire, rows) : undefined;
   }
 
   async write(columns: readonly TableColumn[], chunks: readonly Chunk[]): Promise<number> {

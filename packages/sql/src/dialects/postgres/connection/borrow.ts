@@ -14,6 +14,7 @@ class BorrowedConnection extends PostgresConnection {
 /** Time limits and the moment at which deferred constraints are checked stay the caller's. */
 const insideCallers: Transactions<PostgresConnection> = {
   ...transactions,
+  writeWhole: undefined,
   async begin(connection, table) {
     const { rows } = await connection.query('SAVEPOINT rowline_write; SELECT pg_backend_pid()');
     connection.noteBackend(rows[0]?.[0] as string);

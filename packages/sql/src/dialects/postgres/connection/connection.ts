@@ -21,6 +21,9 @@ import {
 const LOWEST_VERSION = '13';
 const AS_TEXT = { getTypeParser: () => (text: string) => text };
 const COPY_DONE = Buffer.from([0x63, 0, 0, 0, 4]);
+const COPY_FAIL = Buffer.from([0x66, 0, 0, 0, 5, 0]);
+const NOTHING = Buffer.alloc(0);
+const WRITE_BYTES = 256 * 1024;
 const pidOf = (client: Client): string => `${backendKey(client).processID}`;
 const ignore = (): void => {};
 
@@ -29,6 +32,14 @@ const SERVER = `SELECT current_setting('server_version'), current_setting('serve
   current_setting('transaction_read_only'), extract(epoch FROM pg_postmaster_start_time())`;
 
 type CopyHandlers = Omit<CopyDataHandlers, 'onOther'>;
+
+/** For a COPY that has other statements around it. */
+export interface CopyInHooks {
+  onRow?(fields: readonly (string | null)[]): void;
+  /** Asked at the server's go-ahead. With `false`, the COPY is made to fail. */
+  isWanted?(): boolean;
+  beforeEnd?(): void;
+}
 
 export interface Server {
   /** 170004 for 17.4. */
@@ -141,24 +152,34 @@ export class PostgresConnection implements Connection {
   }
 
   /** Resolves to the number of rows that the server stored. */
-  async copyIn(sql: string, data: readonly Buffer[]): Promise<number> {
+  async copyIn(sql: string, data: readonly Buffer[], hooks: CopyInHooks = {}): Promise<number> {
     let ended = false;
-    // Piece by piece, so that `traffic` shows progress on a slow link and an error stops the upload.
-    const send = (socket: Socket, index: number): void => {
-      const piece = data[index];
+    // A part at a time, so that `traffic` shows progress on a slow link and an error stops the upload.
+    const send = (socket: Socket, start: number): void => {
       if (ended) return;
-      if (piece === undefined) return void socket.write(COPY_DONE);
-      const header = Buffer.from([0x64, 0, 0, 0, 0]);
-      header.writeUInt32BE(piece.length + 4, 1);
+      let next = start;
       socket.cork();
-      socket.write(header);
-      socket.write(piece, () => send(socket, index + 1));
+      for (let bytes = 0; next < data.length && bytes < WRITE_BYTES; next++) {
+        const piece = data[next] as Buffer;
+        const header = Buffer.from([0x64, 0, 0, 0, 0]);
+        header.writeUInt32BE(piece.length + 4, 1);
+        socket.write(header);
+        socket.write(piece);
+        bytes += piece.length;
+      }
+      if (next < data.length) socket.write(NOTHING, () => send(socket, next));
+      else {
+        hooks.beforeEnd?.();
+        socket.write(COPY_DONE);
+      }
       socket.uncork();
     };
     try {
       return await exchangeCopy(this.#client, {
         submit: (wire) => wire.query(sql),
-        handleCopyInResponse: (wire) => send(wire.stream, 0),
+        handleDataRow: ({ fields }) => hooks.onRow?.(fields),
+        handleCopyInResponse: ({ stream }) =>
+          hooks.isWanted?.() === false ? stream.write(COPY_FAIL) : send(stream, 0),
       });
     } catch (error) {
       ended = true;

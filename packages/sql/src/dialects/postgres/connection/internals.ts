@@ -23,6 +23,7 @@ export interface BackendKey {
 export interface ExchangeHandlers {
   submit(wire: Wire): void;
   handleRowDescription?(message: { fields: FieldDef[] }): void;
+  handleDataRow?(message: { fields: (string | null)[] }): void;
   handleCopyInResponse?(wire: Wire): void;
 }
 

@@ -1,16 +1,25 @@
 import { type Row, RowlineError, type TextCells, type WireRows } from '@rowline/core';
 import { postgresText } from '@rowline/core/internal';
-import type { TableWriter, TextField, WriteTarget } from '../../../dialect';
+import type { SiftedRow, TableWriter, TextField, WireField, WriteTarget } from '../../../dialect';
 import { displayName, qualifiedName } from '../../../table';
 import type { PostgresConnection } from '../connection/connection';
+import { classify } from '../errors';
 import type { PostgresColumn, PostgresTable } from '../schema/catalogue';
-import { quoteText, syntax } from '../syntax';
-import { BINARY_FORMAT, type Encoder, encodeBinaryRows, transpose } from '../values/binary-rows';
-import { text } from '../values/codecs-basic';
+import { syntax } from '../syntax';
+import { BINARY_FORMAT, type Encoder, encodeBinaryRows } from '../values/binary-rows';
 import { encodeTextCells } from '../values/from-text';
-import { columnList, insertInto, writeFromArrays } from './statements';
+import { fromMysql } from './from-mysql';
+import {
+  arraysOf,
+  columnList,
+  insertInto,
+  needsLookupFirst,
+  upsertVersions,
+  valuesList,
+  writeFromArrays,
+} from './statements';
 
-interface Chunk {
+export interface Chunk {
   /** `values` is the list of a plain INSERT, the only form that can say DEFAULT for one cell. */
   readonly format: 'binary' | 'text' | 'values';
   readonly data: Buffer;
@@ -27,6 +36,7 @@ const COPY_ESCAPES: Readonly<Record<string, string>> = {
 };
 /** The server holds all of a statement's parameters in memory. COPY streams, and needs no such bound. */
 const STATEMENT_BYTES = 2 * 1024 * 1024;
+const KEY_TWICE = '21000';
 
 export class PostgresWriter implements TableWriter<Chunk> {
   readonly takesDefaults = true;
@@ -34,6 +44,10 @@ export class PostgresWriter implements TableWriter<Chunk> {
   readonly #target: WriteTarget;
   readonly #table: PostgresTable;
   readonly #copies: boolean;
+  /** The codes with which the server has refused rows. */
+  readonly #refusals = new Set<string>();
+  /** Once keys repeat: the columns in which a version that another follows must equal that one. */
+  #guardedColumns: readonly string[] | undefined;
 
   constructor(connection: PostgresConnection, target: WriteTarget, hasCopyIn = true) {
     this.#connection = connection;
@@ -44,7 +58,7 @@ export class PostgresWriter implements TableWriter<Chunk> {
 
   encode(columns: readonly PostgresColumn[], rows: readonly Row[]): Chunk {
     if (rows.some((row) => row.includes(undefined))) {
-      return { format: 'values', data: valuesList(columns, rows), rows: rows.length };
+      return { format: 'values', data: Buffer.from(valuesList(columns, rows).join()), rows: rows.length };
     }
     if (this.#copies && !columns.every((column) => column.codec?.encode)) {
       return { format: 'text', data: copyText(columns, rows), rows: rows.length };
@@ -74,7 +88,62 @@ export class PostgresWriter implements TableWriter<Chunk> {
     return wire.format === BINARY_FORMAT && fits ? { format: 'binary', data: wire.data, rows } : undefined;
   }
 
+  transcode(fields: readonly WireField[], wire: WireRows, rows: number): Chunk | undefined {
+    const data = fromMysql(fields, wire, rows);
+    return data && { format: 'binary', data, rows };
+  }
+
+  /** The statement and the data, if one COPY can carry these chunks. */
+  asOneCopy(
+    columns: readonly PostgresColumn[],
+    chunks: readonly Chunk[],
+  ): { readonly sql: string; readonly data: readonly Buffer[] } | undefined {
+    const format = chunks[0]?.format;
+    if (!this.#copies || columns.length === 0 || format === 'values') return undefined;
+    if (chunks.some((chunk) => chunk.format !== format)) return undefined;
+    const data = chunks.map((chunk) => chunk.data);
+    return {
+      sql: `COPY ${qualifiedName(syntax, this.#table)} (${columnList(columns)}) FROM STDIN (FORMAT ${format})`,
+      data: format === 'text' ? data : [BINARY_HEADER, ...data, BINARY_TRAILER],
+    };
+  }
+
+  noteFailure(error: unknown): void {
+    const { kind, code } = classify(error);
+    if (kind === 'row' && code) this.#refusals.add(code);
+  }
+
+  async sift(
+    columns: readonly PostgresColumn[],
+    chunks: readonly Chunk[],
+  ): Promise<readonly SiftedRow[] | undefined> {
+    const isPlain =
+      this.#copies && !this.#table.hasSideEffects && chunks.every(({ format }) => format === 'binary');
+    if (!isPlain || this.#refusals.size === 0) return undefined;
+    const { sift } = await import('./sift');
+    const request = { target: this.#target, columns, chunks, codes: this.#refusals };
+    return sift(this.#connection, request, (good) => this.write(columns, good));
+  }
+
+  async allowRepeatedKeys(): Promise<boolean> {
+    if (this.#guardedColumns || this.#table.hasSideEffects || !this.#table.takesCopy) return false;
+    const { guardedColumns } = await import('./constraints');
+    this.#guardedColumns = await guardedColumns(this.#connection, this.#table);
+    return this.#guardedColumns !== undefined;
+  }
+
   async write(columns: readonly PostgresColumn[], chunks: readonly Chunk[]): Promise<number> {
+    try {
+      return await this.#write(columns, chunks);
+    } catch (error) {
+      this.noteFailure(error);
+      const { code, message } = classify(error);
+      if (code !== KEY_TWICE) throw error;
+      throw new RowlineError('row', 'REPEATED_KEY', message, { databaseCode: code });
+    }
+  }
+
+  async #write(columns: readonly PostgresColumn[], chunks: readonly Chunk[]): Promise<number> {
     const copies = this.#copies && columns.length > 0;
     let missing = 0;
     let running: Promise<number> | undefined;
@@ -82,7 +151,7 @@ export class PostgresWriter implements TableWriter<Chunk> {
       for (const group of statementGroups(chunks, copies)) {
         const rows = group.reduce((total, chunk) => total + chunk.rows, 0);
         // Each statement is built while the server works on the one before it.
-        const send = this.#statement(columns, group, rows, copies);
+        const send = this.#statement(columns, group, rows);
         missing += rows - ((await running) ?? 0);
         running = send();
       }
@@ -101,23 +170,25 @@ export class PostgresWriter implements TableWriter<Chunk> {
     columns: readonly PostgresColumn[],
     group: readonly Chunk[],
     rows: number,
-    copies: boolean,
   ): () => Promise<number> {
     const format = group[0]?.format;
     const data = group.map((chunk) => chunk.data);
-    if (copies && format !== 'values') {
-      const sql = `COPY ${qualifiedName(syntax, this.#table)} (${columnList(columns)}) FROM STDIN (FORMAT ${format})`;
-      return () =>
-        this.#connection.copyIn(sql, format === 'text' ? data : [BINARY_HEADER, ...data, BINARY_TRAILER]);
-    }
+    const copy = this.asOneCopy(columns, group);
+    if (copy) return () => this.#connection.copyIn(copy.sql, copy.data);
     if (format === 'values') {
       const sql = `${insertInto(this.#target, columns)} VALUES ${data.join()}`;
       return async () => (await this.#connection.query(sql)).affected;
     }
-    const sql = writeFromArrays(this.#target, columns, rows);
-    const oids = columns.map(({ codec }) => (codec?.encode ? codec.oid : text.oid));
-    const arrays = transpose(data, rows, oids);
-    return async () => (await this.#connection.query(sql, arrays)).affected;
+    const guarded = needsLookupFirst(this.#target, columns) ? undefined : this.#guardedColumns;
+    const statements = guarded
+      ? upsertVersions(this.#target, columns, rows, guarded)
+      : [writeFromArrays(this.#target, columns, rows)];
+    const arrays = arraysOf(columns, data, rows);
+    return async () => {
+      let stored = 0;
+      for (const sql of statements) stored = (await this.#connection.query(sql, arrays)).affected;
+      return stored;
+    };
   }
 }
 
@@ -153,16 +224,4 @@ function copyText(columns: readonly PostgresColumn[], rows: readonly Row[]): Buf
     return `${fields.join('\t')}\n`;
   });
   return Buffer.from(lines.join(''));
-}
-
-function valuesList(columns: readonly PostgresColumn[], rows: readonly Row[]): Buffer {
-  const tuples = rows.map((row) => {
-    const values = columns.map(({ type }, index) => {
-      const cell = row[index];
-      if (cell === undefined) return 'DEFAULT';
-      return cell === null ? 'NULL' : quoteText(postgresText(cell, type));
-    });
-    return `(${values.join()})`;
-  });
-  return Buffer.from(tuples.join());
 }
