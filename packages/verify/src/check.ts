@@ -1,6 +1,6 @@
 import type { NodeContext } from '@rowline/core';
-import type { End } from './ends/end';
-import { followersOf } from './live/jobs';
+import { followersOf, type Watched } from './live/jobs';
+import { LogWatch } from './live/log-watch';
 import { settle } from './live/settle';
 import type { CheckSettings } from './options';
 import type { Plan } from './plan/databases';
@@ -14,10 +14,7 @@ const SETTLE_MS = 10_000;
 /** A second round mends what a cascade or a busy source spoiled in the first. */
 const MOST_REPAIR_ROUNDS = 3;
 
-export interface Target {
-  readonly end: End;
-  /** Where a job would keep its checkpoints, if not in the default schema. */
-  readonly schemas: readonly (string | undefined)[];
+export interface Target extends Omit<Watched, 'tables'> {
   /** How long a job that follows the source may sleep between its polls. */
   readonly pollMs?: number;
 }
@@ -30,13 +27,14 @@ export async function checkPlan(
   context: NodeContext,
 ): Promise<TableReport[]> {
   const watched = { ...target, tables: subjects.map((subject) => subject.target) };
-  const isFollowed = async (): Promise<boolean> => (await followersOf(watched, context)).length > 0;
-  const settleMs = settings.settleMs ?? ((await isFollowed()) ? SETTLE_MS + (target.pollMs ?? 0) : 0);
-  const workspace: Workspace = { ...settings, context, settleMs, scratch: new Scratch() };
+  const followers = await followersOf(watched, context);
+  const settleMs = settings.settleMs ?? (followers.length > 0 ? SETTLE_MS + (target.pollMs ?? 0) : 0);
+  const logs = new LogWatch(watched);
+  const workspace: Workspace = { ...settings, context, settleMs, followers, logs, scratch: new Scratch() };
   const checks = subjects.map((subject) => new TableCheck(subject, workspace));
   const compare = async (some: readonly TableCheck[]): Promise<void> => {
     await forEachTable(some, (check) => check.compare());
-    await settle(some, settleMs, context);
+    await settle(some, workspace);
   };
   try {
     await compare(checks);

@@ -47,7 +47,12 @@ export function refreshTables<Table extends RefreshedTable>(
   const { tables, conversion, toSchema } = request;
   return withEnds(request, context, async (source, end) => {
     // A job may have written rows that are newer than the snapshot, so beside one the source is read as it is now.
-    const watched = { end, schemas: [toSchema], tables: tables.map(({ target }) => nameOf(target)) };
+    const watched = {
+      end,
+      sources: [source],
+      schemas: [toSchema],
+      tables: tables.map(({ target }) => nameOf(target)),
+    };
     const isLive = (await followersOf(watched, context)).length > 0;
     const snapshot = isLive ? undefined : request.snapshot;
     const listed = await listedIn(end, toSchema, context);

@@ -4,6 +4,8 @@ import { comparePair, type Outcome } from './compare/compare-pair';
 import { kindOf, Mismatches } from './compare/mismatch';
 import { describeMismatch } from './describe';
 import { PARALLEL_TABLES, retrying } from './ends/end';
+import type { Follower } from './live/jobs';
+import type { LogWatch } from './live/log-watch';
 import { recheck } from './live/recheck';
 import type { CheckSettings } from './options';
 import type { Pair, Subject } from './plan/pair';
@@ -17,6 +19,8 @@ export interface Workspace extends CheckSettings {
   readonly scratch: Scratch;
   /** Resolved: 0 unless a job may be writing to the target. */
   readonly settleMs: number;
+  readonly followers: readonly Follower[];
+  readonly logs: LogWatch;
 }
 
 /** What is known of one table. A fault ends this table's check, and no other's. */

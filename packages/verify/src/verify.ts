@@ -25,7 +25,12 @@ export async function verify(given: VerifyOptions): Promise<VerifyReport> {
   return reportOn(given, (context) =>
     withEnds({ from: { ...from, baseDir }, to: { ...to, baseDir } }, context, async (source, end) => {
       const plan = await retrying(context, () => planDatabases(source, end, settings, context));
-      return checkPlan(plan, { end, schemas: [settings.toSchema] }, { ...settings, onDifference }, context);
+      return checkPlan(
+        plan,
+        { end, sources: [source], schemas: [settings.toSchema] },
+        { ...settings, onDifference },
+        context,
+      );
     }),
   );
 }

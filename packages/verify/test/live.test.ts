@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jdbcSink } from '@rowline/jdbcsink';
 import { jdbcSource } from '@rowline/jdbcsource';
-import { startJob } from '@rowline/runner';
+import { pipe, startJob } from '@rowline/runner';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { between, brief, login, series, silent } from './support';
 
@@ -96,6 +96,22 @@ between(
         status: 'equal',
         repair: { inserted: 0, updated: 1, deleted: 0 },
       });
+    });
+
+    test('leaves to a stopped job the rows that it has yet to insert', async () => {
+      await both('CREATE TABLE appended (id int)');
+      await ends.source.query('INSERT INTO appended VALUES (1), (2)');
+      const query = 'SELECT * FROM appended WHERE id > :watermark ORDER BY id';
+      const source = jdbcSource({ ...login(ends.source), query, watermarkColumn: 'id' });
+      const catchUp = () =>
+        pipe(source, jdbcSink({ ...login(ends.target), tableName: 'appended' }), { once: true, log: silent });
+      await catchUp();
+      await ends.source.query('INSERT INTO appended VALUES (10)');
+      await ends.target.query('DELETE FROM appended WHERE id = 2');
+      const table = await ends.table('appended', { repair: true, settleMs: 0 });
+      expect([brief(table), table.refusal]).toEqual([['missing 10'], expect.stringContaining('run the job')]);
+      await catchUp();
+      expect(await ends.target.rows('SELECT id FROM appended ORDER BY id')).toEqual([['1'], ['2'], ['10']]);
     });
 
     test('waits for rows of a table with no key, and still reports those that never come', async () => {

@@ -43,7 +43,7 @@ export async function openFeedPair(
   );
   requireColumns(declared, table);
   const key = keyOf(settings, table, declared);
-  const from = qualifiedName(end.database.dialect.syntax, table);
+  const from = liveRows(destination, table);
   const target = await TableSide.open({ end, from, declared, order: key }, context);
   const source = feedSide(destination, table, declared);
   const conversion = { timeZone: settings.timeZone, zeroDates: settings.zeroDates };
@@ -57,7 +57,19 @@ export async function openFeedPair(
     conversion,
     missingColumns: settings.ignoreUnknownFields && !settings.addColumns ? [] : unknown,
     extraColumns: [],
+    isInsertOnly: settings.writeMode === 'INSERT',
+    cannotRepair:
+      settings.deletedColumn &&
+      'its sink marks deleted rows, which a repair cannot do; use the reload option of its source',
   };
+}
+
+/** What follows FROM for the table's rows, without those that are marked as deleted. */
+function liveRows({ end, settings: { deletedColumn } }: Destination, table: Table): string {
+  const { syntax } = end.database.dialect;
+  const whole = qualifiedName(syntax, table);
+  const mark = deletedColumn && findByName(table.columns, deletedColumn, true);
+  return mark ? `(SELECT * FROM ${whole} WHERE ${syntax.quote(mark.name)} IS NULL) live` : whole;
 }
 
 /** A source with a schema shows all its fields in its first rows. Records may bring new ones at any time. */

@@ -61,9 +61,12 @@ export async function verifyFlows(flows: readonly Flow[], given: CheckOptions = 
       const reports: TableReport[] = [];
       for (const end of new Set(destinations.map((destination) => destination.end))) {
         const own = destinations.filter((destination) => destination.end === end);
+        const sources = [
+          ...new Set(own.flatMap(({ feeds }) => feeds.flatMap(({ origin }) => origin?.end ?? []))),
+        ];
         const schemas = own.map((destination) => destination.settings.schemaName);
         reports.push(
-          ...(await checkPlan(planOf(own, settings), { end, schemas, pollMs }, settings, context)),
+          ...(await checkPlan(planOf(own, settings), { end, sources, schemas, pollMs }, settings, context)),
         );
       }
       return reports;
@@ -171,6 +174,7 @@ async function openPair(
     another ||
     feed.transforms.length > 0 ||
     settings.extension ||
+    settings.deletedColumn ||
     settings.upsertKeyColumns
   ) {
     return openFeedPair(destination, isIgnored, context);

@@ -9,6 +9,8 @@ export interface Watched {
   readonly end: End;
   /** Where a job would keep its checkpoints, besides the default schema. */
   readonly schemas: readonly (string | undefined)[];
+  /** The databases that they may be following. */
+  readonly sources: readonly End[];
   /** As `schema.table`. */
   readonly tables: readonly string[];
 }
@@ -17,7 +19,8 @@ export interface Watched {
 export interface Follower {
   /** Its table, with or without the schema, or `*` for a sink of many tables. */
   readonly target: string;
-  readonly position?: { readonly value?: unknown };
+  readonly identity?: Readonly<Record<string, string>>;
+  readonly position?: { readonly value?: unknown; readonly label?: string };
 }
 
 /** The jobs that keep their checkpoints in the target, and so may be writing to these tables now. */
@@ -33,10 +36,11 @@ export async function followersOf(
     };
     found.push(...(await retrying(context, () => end.use(context, read))));
   }
-  const names = tables.map((name) => `.${name.toLowerCase()}`);
-  return found.filter(
-    ({ target }) => target.endsWith('*') || names.some((name) => name.endsWith(`.${target.toLowerCase()}`)),
-  );
+  return found.filter((follower) => tables.some((table) => isFor(follower, table)));
+}
+
+export function isFor({ target }: Follower, table: string): boolean {
+  return target.endsWith('*') || `.${table}`.toLowerCase().endsWith(`.${target.toLowerCase()}`);
 }
 
 async function followersIn(session: Session, table: Table): Promise<Follower[]> {

@@ -22,6 +22,10 @@ export interface Pair {
   readonly conversion: ConversionOptions;
   readonly missingColumns: readonly string[];
   readonly extraColumns: readonly string[];
+  /** The job that fills the table is known never to update a row. */
+  readonly isInsertOnly?: boolean;
+  /** Why a repair would do harm, if it would. */
+  readonly cannotRepair?: string;
 }
 
 export function rowRule(

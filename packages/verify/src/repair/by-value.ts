@@ -26,8 +26,12 @@ export const MOST_DELETES = 100;
 const MOST_ROWS = 100_000;
 
 /** Whether to replace all rows in one transaction. That would repeat rows in flight, and lose the target's own columns. */
-export function isRewritten(table: TargetTable, relations: Relations, { settleMs }: Workspace): boolean {
-  if (settleMs > 0 || otherColumns(table).length > 0) return false;
+export function isRewritten(
+  table: TargetTable,
+  relations: Relations,
+  { settleMs, followers }: Workspace,
+): boolean {
+  if (settleMs > 0 || followers.length > 0 || otherColumns(table).length > 0) return false;
   if (relations.hasHeirs(table.table)) return false;
   const { counts } = table.mismatches;
   const deletes = counts.extra + counts.changed;

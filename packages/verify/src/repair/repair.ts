@@ -8,6 +8,7 @@ import type { TableCheck, Workspace } from '../table-check';
 import { deleteStep, upsertStep } from './by-key';
 import { byValue, isRewritten, MOST_DELETES, rewrite } from './by-value';
 import { commitFixes, type Fix, type Recipe } from './commit';
+import { isUndelivered, refusalFor } from './held-back';
 import { untangling } from './knots';
 import { Relations } from './relations';
 import { TargetTable, withSink } from './target-table';
@@ -16,6 +17,9 @@ import { TargetTable, withSink } from './target-table';
 const ROWS_IN_TRANSACTION = 2000;
 /** Where each transaction may have to read the whole source. */
 const ROWS_IN_LARGE_TRANSACTION = 20_000;
+
+const HAS_HEIRS = 'other tables inherit from it, and a delete would reach their rows too';
+const LEFT_TO_JOB = 'its job has yet to deliver some rows, and would insert them a second time; run the job';
 
 /** Rows of one table that are written in one way. Those that the target refuses stay for another pass. */
 interface Task {
@@ -95,16 +99,21 @@ async function runTask(task: Task, relations: Relations, workspace: Workspace): 
   const refused = new Spool<Mismatch>(scratch);
   task.left = refused;
   if (op === 'delete' && mismatches.counts.extra === 0) return;
-  if (op !== 'upsert' && relations.hasHeirs(table.table) && !onlyLacksRows(table)) {
-    table.check.refusal = 'other tables inherit from it, and a delete would reach their rows too';
+  const reachesHeirs = op !== 'upsert' && relations.hasHeirs(table.table) && !onlyLacksRows(table);
+  const refusal = reachesHeirs ? HAS_HEIRS : refusalFor(table, workspace);
+  if (refusal) {
+    table.check.refusal = refusal;
     return;
   }
+  const isLeftToJob = isUndelivered(table, workspace);
   const write = async (sink: SinkSession): Promise<void> => {
     if (op === 'replace' && left === mismatches.kept && isRewritten(table, relations, workspace)) {
       return rewrite(sink, table, context);
     }
     for await (const page of left.pages(pageSize(task))) {
-      const fixes = page.filter(SELECTS[op]).map((mismatch) => ({ table, mismatch }));
+      const own = page.filter(SELECTS[op]);
+      const fixes = own.filter((mismatch) => !isLeftToJob(mismatch)).map((mismatch) => ({ table, mismatch }));
+      if (fixes.length < own.length) table.check.refusal = LEFT_TO_JOB;
       const failed = await commitFixes(sink, fixes, recipeOf(task, workspace), workspace);
       await refused.add(failed.map(({ mismatch }) => mismatch));
     }
