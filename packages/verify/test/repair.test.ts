@@ -104,6 +104,24 @@ between(PAIRS, (ends) => {
     expect(await repair('staff', 'team')).toEqual({ staff: [1, 0, 1], team: [1, 0, 1] });
   });
 
+  test('writes and deletes rows that must refer to each other', async () => {
+    await both(
+      'CREATE TABLE shop (id int PRIMARY KEY, manager int NOT NULL UNIQUE)',
+      'CREATE TABLE clerk (id int PRIMARY KEY, shop int NOT NULL)',
+    );
+    const pairs = (id) => [
+      `INSERT INTO shop VALUES (${id}, ${id}), (5, 5)`,
+      `INSERT INTO clerk VALUES (${id}, ${id}), (5, 5)`,
+    ];
+    await onSource(...pairs(1));
+    await onTarget(
+      ...pairs(2),
+      'ALTER TABLE shop ADD FOREIGN KEY (manager) REFERENCES clerk (id)',
+      'ALTER TABLE clerk ADD FOREIGN KEY (shop) REFERENCES shop (id)',
+    );
+    expect(await repair('clerk', 'shop')).toEqual({ clerk: [1, 0, 1], shop: [1, 0, 1] });
+  });
+
   test('swaps unique values of rows that others refer to', async () => {
     await both(
       'CREATE TABLE users (id int PRIMARY KEY, email varchar(30) NOT NULL UNIQUE, seat int NOT NULL UNIQUE)',

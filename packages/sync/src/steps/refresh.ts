@@ -31,7 +31,7 @@ export async function refreshKeptTables(
   const conversion = { timeZone, zeroDates, makesColumns: true };
   const reports = await refreshTables(
     { from, to, toSchema, tables, conversion, snapshot, beforeWriting },
-    { ...run.parts.context, log: run.sinkLog },
+    run.parts.context,
   );
   for (const [at, table] of tables.entries()) {
     const report = reports[at] as TableReport;

@@ -26,6 +26,8 @@ interface Task {
   readonly table: TargetTable;
   readonly op: 'upsert' | 'delete' | 'replace';
   left: Spool<Mismatch>;
+  /** How many rows had been written, to any table, when it last began. */
+  triedAt: number;
 }
 
 const SELECTS: Record<Task['op'], (mismatch: Mismatch) => boolean> = {
@@ -56,11 +58,15 @@ export async function repairTables(
   const before = new Map(tables.map((table) => [table, writtenTo(table)]));
   const total = (): number => tables.reduce((sum, table) => sum + writtenTo(table), 0);
 
-  let tasks = tasksFor(relations.parentsFirst(tables), relations);
-  for (let last = -1; tasks.length > 0 && total() > last; ) {
-    last = total();
-    for (const task of tasks) await runTask(task, relations, workspace);
-    tasks = tasks.filter(({ left }) => left.length > 0);
+  const tasks = tasksFor(relations.parentsFirst(tables), relations);
+  // A row that was refused may be accepted once some other row has been written.
+  const isDue = (task: Task): boolean => task.left.length > 0 && total() > task.triedAt;
+  while (tasks.some(isDue)) {
+    for (const task of tasks) {
+      if (!isDue(task)) continue;
+      task.triedAt = total();
+      await runTask(task, relations, workspace);
+    }
   }
   await untangle(tasks, relations, workspace);
 
@@ -81,7 +87,12 @@ function writtenTo({ check: { repaired } }: TargetTable): number {
  * last, once its children have moved on, or else they would be refused or cascade.
  */
 function tasksFor(parentsFirst: readonly TargetTable[], relations: Relations): Task[] {
-  const task = (table: TargetTable, op: Task['op']): Task => ({ table, op, left: table.mismatches.kept });
+  const task = (table: TargetTable, op: Task['op']): Task => ({
+    table,
+    op,
+    left: table.mismatches.kept,
+    triedAt: -1,
+  });
   const keyed = parentsFirst.filter(({ isKeyed }) => isKeyed);
   const deletes = keyed.toReversed().map((table) => task(table, 'delete'));
   const isLate = ({ table }: Task): boolean => relations.isParent(table.table);
@@ -161,9 +172,8 @@ async function untangle(tasks: readonly Task[], relations: Relations, workspace:
     // What the plain write was told says more than what becomes of the stand-ins.
     const reasons = group.map(({ check }) => check.refusal);
     await first.check.guard(async () => {
-      await withSink(group, workspace.context, (sink) =>
-        commitFixes(sink, own, untangling(group, relations), workspace),
-      );
+      const recipe = await untangling(own, relations, workspace.context);
+      await withSink(group, workspace.context, (sink) => commitFixes(sink, own, recipe, workspace));
     });
     for (const [at, { check }] of group.entries()) check.refusal = reasons[at];
   }

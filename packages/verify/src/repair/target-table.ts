@@ -85,7 +85,15 @@ export async function withSink<Result>(
     keepIdentity: true,
     ...(!another && own),
   };
-  const sink = await retrying(context, () => jdbcSink(options).open(context));
+  // A sink says how it converts each table, which the comparison has taken for granted already.
+  const { log } = context;
+  const quiet = {
+    debug: log.debug.bind(log),
+    info: log.debug.bind(log),
+    warn: log.warn.bind(log),
+    error: log.error.bind(log),
+  };
+  const sink = await retrying(context, () => jdbcSink(options).open({ ...context, log: quiet }));
   try {
     const result = await task(sink);
     await sink.finish?.();
