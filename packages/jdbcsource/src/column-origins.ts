@@ -23,7 +23,12 @@ export function withOrigins(
   };
 }
 
-function originReader(database: Database, log: Logger, query: string, repeatsRows: boolean): OriginReader {
+export function originReader(
+  database: Database,
+  log: Logger,
+  query: string,
+  repeatsRows: boolean,
+): OriginReader {
   return async () => {
     const { queryOrigins } = await import('@rowline/sql/design');
     // The read may have ended, and its signal with it, by the time that the sink asks.

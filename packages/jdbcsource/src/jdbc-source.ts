@@ -3,7 +3,12 @@ import { parseOptions } from '@rowline/core/internal';
 import { openDatabase } from '@rowline/sql';
 import { checkSource, positionAfter } from './inspect';
 import { recordsOf, rowSetsOf } from './iterate';
-import { type JdbcSourceOptions, jdbcSourceOptions, type SourceSettings } from './options';
+import {
+  type JdbcSourceOptions,
+  jdbcSourceOptions,
+  type SourceSettings,
+  type TablesSettings,
+} from './options';
 import { compiled, type KyselyQuery, type ReturnedRow } from './parameters/built-query';
 import { fillQuery, valuesOf } from './parameters/fill';
 import { type QueryCalls, withValues } from './parameters/with-values';
@@ -60,8 +65,7 @@ export function jdbcSource<Shape>(options: JdbcSourceOptions): JdbcSource<Shape>
   } = { ...options };
   const built = compiled(rest.query);
   const given = built ? { ...rest, query: built.sql } : rest;
-  const settings = { ...parseOptions('jdbcsource', jdbcSourceOptions, given), baseDir };
-  const values = valuesOf(settings, built);
+  const { query, ...settings } = { ...parseOptions('jdbcsource', jdbcSourceOptions, given), baseDir };
   const streaming = settings.watermarkColumn !== undefined;
   const source: JdbcSource<Shape> = {
     role: 'source',
@@ -70,8 +74,13 @@ export function jdbcSource<Shape>(options: JdbcSourceOptions): JdbcSource<Shape>
     emits: ['insert'],
     repeatable: true,
     partitionColumn: settings.partitionColumn,
-    ...withValues(settings, values, callsOf),
-    detachPosition: withoutOrigin,
+    polls: streaming,
+    ...(query === undefined
+      ? tableCallsOf(settings)
+      : {
+          ...withValues({ ...settings, query }, valuesOf(settings, built), callsOf),
+          detachPosition: withoutOrigin,
+        }),
     rowSets: () => rowSetsOf(source, { log, signal }),
     [Symbol.asyncIterator]: () => recordsOf(rowSetsOf(source, { log, signal })) as AsyncIterator<Shape>,
   };
@@ -87,18 +96,27 @@ function callsOf(settings: SourceSettings): QueryCalls {
   };
 }
 
+function tableCallsOf(settings: TablesSettings): QueryCalls & Pick<Source, 'namesTables' | 'detachPosition'> {
+  return {
+    namesTables: true,
+    plan: async (context) => (await import('./tables/plan-tables')).planTables(settings, context),
+    check: async (context) => (await import('./tables/plan-tables')).checkTables(settings, context),
+    detachPosition: ({ value }) => ({ ...(value as object), isDetached: true }),
+  };
+}
+
 export const jdbcSourceNode: NodeDefinition<typeof jdbcSourceOptions> = {
   command: 'jdbcsource',
   role: 'source',
   description:
-    'Reads a query from PostgreSQL, MySQL, MariaDB, SQL Server or Oracle: once, or by polling a watermark.',
+    'Reads a query or whole tables from PostgreSQL, MySQL, MariaDB, SQL Server or Oracle: once, or by polling a watermark.',
   options: jdbcSourceOptions,
   async create(options, { baseDir }) {
     const node = jdbcSource({ ...options, baseDir });
     // A bad URL, dialect module or parameter is refused before any other node connects.
     const { dialect } = await openDatabase({ ...options, baseDir });
     const values = valuesOf(options);
-    if (values) fillQuery(options.query, values, dialect.syntax);
+    if (values) fillQuery(options.query ?? '', values, dialect.syntax);
     return node;
   },
 };

@@ -6,13 +6,24 @@ import type { CompiledQuery, KyselyQuery } from './parameters/built-query';
 
 export const DURATION: RegExp = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)$/;
 
+const NEED_A_QUERY = ['query', 'parameters', 'keyColumns', 'partitionColumn'] as const;
+
+const patterns = z.union([z.string(), z.array(z.string())]);
+
 export const jdbcSourceOptions = z
   .strictObject({
     ...connectionOptions,
     query: z
       .string()
       .min(1)
+      .optional()
       .describe('The SQL to run. A streaming query compares a column with `:watermark`.'),
+    tables: patterns
+      .optional()
+      .describe(
+        'Whole tables to read in place of a `query`, by names and patterns such as `orders,sales.*`.',
+      ),
+    exclude: patterns.optional().describe('Names and patterns of tables to leave out.'),
     parameters: z
       .record(z.string(), z.unknown())
       .optional()
@@ -73,7 +84,13 @@ export const jdbcSourceOptions = z
   .superRefine((options, context) => {
     const refuse = (option: string, message: string): void =>
       context.addIssue({ code: 'custom', path: [option], message });
-    if (options.watermarkColumn !== undefined && !options.query.includes(':watermark')) {
+    const { query } = options;
+    const readsTables = options.tables !== undefined || options.exclude !== undefined;
+    if (query === undefined && !readsTables) refuse('query', 'is required, or else tables');
+    for (const option of readsTables ? NEED_A_QUERY : []) {
+      if (options[option] !== undefined) refuse(option, 'cannot go with tables or exclude');
+    }
+    if (options.watermarkColumn !== undefined && query?.includes(':watermark') === false) {
       refuse(
         'query',
         'needs the placeholder :watermark when watermarkColumn is set, as in WHERE id > :watermark',
@@ -99,7 +116,8 @@ interface SourceHooks {
 
 export interface JdbcSourceOptions extends Omit<z.input<typeof jdbcSourceOptions>, 'query'>, SourceHooks {
   /** SQL, or a query of Kysely's, whose bound values stay data. */
-  query: string | KyselyQuery | CompiledQuery;
+  query?: string | KyselyQuery | CompiledQuery;
 }
 
-export type SourceSettings = z.output<typeof jdbcSourceOptions> & SourceHooks;
+export type TablesSettings = Omit<z.output<typeof jdbcSourceOptions>, 'query'> & SourceHooks;
+export type SourceSettings = TablesSettings & { readonly query: string };

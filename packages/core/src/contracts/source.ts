@@ -15,6 +15,8 @@ export interface Source {
   readonly bounded: boolean;
   /** The operations that its batches may hold. */
   readonly emits: readonly Operation[];
+  /** It is a stream of polls, and follows a read's `pacer`. */
+  readonly polls?: boolean;
   /** Its changes name their tables. */
   readonly namesTables?: boolean;
   /** A read can start again. Not so for standard input. */
@@ -98,8 +100,17 @@ export interface ReadRequest {
   readonly repeats?: 'wanted' | 'tolerated' | 'never';
   /** The sink's, unless a transform stands between. */
   readonly takes?: Takes;
+  readonly pacer?: Pacer;
   /** Called when a streaming read changes state, and again at least every second while it is blocked. */
   readonly onStatus?: (status: 'reading' | 'blocked' | 'caught-up') => void;
+}
+
+/** Lets the caller have a poll out of turn, when rows of another source wait for those that they refer to. */
+export interface Pacer {
+  /** Call before each poll. If it gives true, the poll must find every row that has been committed. */
+  beginPoll(): boolean;
+  /** Call after each poll, in place of sleeping. It may end early, and rejects once the read's signal aborts. */
+  pause(ms: number): Promise<void>;
 }
 
 export interface SourceCheck {

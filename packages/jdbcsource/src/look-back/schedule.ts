@@ -21,8 +21,11 @@ const MOST_IDLE_MS = 50;
 /** Reading this many known rows for each new one is a fair price. */
 const ROWS_READ_PER_FIND = 20;
 
-/** What a single run spends on slices that it need not check, if the table has been written and if not. */
-const AUDIT_COST = { changed: 2_000_000, unchanged: 30_000 };
+/**
+ * What is spent on slices that need not be checked: by a single run, if the table has been written and if not, and
+ * by a thorough poll of a stream. At least two such slices are taken.
+ */
+const AUDIT_COST = { changed: 2_000_000, unchanged: 30_000, thorough: 0 };
 
 /** Chooses the slices that a poll checks: those that changed lately often, and the others in turn. */
 export class CheckSchedule {
@@ -42,9 +45,10 @@ export class CheckSchedule {
   }
 
   /** For a stream. Without `seesWrites`, the slices that changed within the span are always due. */
-  async *checkSome(poll: Poll, seesWrites: boolean): AsyncGenerator<Delivery> {
+  async *checkSome(poll: Poll, seesWrites: boolean, share: number): AsyncGenerator<Delivery> {
     const startedAt = Date.now();
-    this.#busyMs = Math.min(this.#busyMs + (performance.now() - this.#earnedAt) * BUSY_SHARE, MOST_BUSY_MS);
+    const earnedMs = (performance.now() - this.#earnedAt) * BUSY_SHARE * share;
+    this.#busyMs = Math.min(this.#busyMs + earnedMs, MOST_BUSY_MS * share);
     this.#earnedAt = performance.now();
     const costs = costsOf(poll);
     const newest = takeUpTo(costs.reverse(), EVERY_POLL_COST, 0);
@@ -92,13 +96,14 @@ async function* step(
 }
 
 /**
- * For a run that ends with this poll. If the table may have been written, it checks every slice that knows its
+ * For a poll that cannot leave a slice to the next. If the table may have been written, it checks every slice that knows its
  * rows or ids. Of the rest, where there is too much, it takes the newest part and another one by chance.
  */
-export function checkAll(poll: Poll, hasChanged: boolean): AsyncGenerator<Delivery> {
+export function checkAll(poll: Poll, occasion: keyof typeof AUDIT_COST): AsyncGenerator<Delivery> {
   const { nulls } = poll.record;
-  const half = AUDIT_COST[hasChanged ? 'changed' : 'unchanged'] / 2;
-  const isOwed = ([{ hashes, ids }]: Cost): boolean => hasChanged && (hashes ?? ids) !== undefined;
+  const half = AUDIT_COST[occasion] / 2;
+  const isOwed = ([{ hashes, ids }]: Cost): boolean =>
+    occasion !== 'unchanged' && (hashes ?? ids) !== undefined;
   const costs = costsOf(poll);
   const owed = costs.filter(isOwed).map(([slice]) => slice);
   const rest = costs.filter((cost) => !isOwed(cost)).reverse();

@@ -24,6 +24,8 @@ export interface QueryParts {
   readonly share: string | undefined;
   readonly options: ReadOptions;
   readonly statements: Statements;
+  /** Called when a query has given its first rows. */
+  onRows(): void;
 }
 
 /** The reads that a poll is made of. The database does all comparing, since only it knows its collations. */
@@ -41,6 +43,7 @@ export class PollQueries {
   /** Never yields an empty set. */
   async *rows(ranges: Ranges): AsyncGenerator<RowSet> {
     const { order, columns } = this.#parts.shape;
+    let isFirst = true;
     for await (const data of this.#read(this.#select('q.*', ranges, order))) {
       // Rows are hashed by the places of their columns.
       if (
@@ -48,7 +51,10 @@ export class PollQueries {
         data.columns.some(({ name }, at) => name !== columns[at]?.name)
       )
         throw new RowlineError('transient', 'COLUMNS_CHANGED', "the query's columns changed during a poll");
-      if (data.length > 0) yield data;
+      if (data.length === 0) continue;
+      if (isFirst) this.#parts.onRows();
+      isFirst = false;
+      yield data;
     }
   }
 

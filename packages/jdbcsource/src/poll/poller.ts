@@ -37,6 +37,13 @@ export interface PollerOptions extends Pick<ReadRequest, 'batchRows' | 'position
   readonly log: Logger;
 }
 
+export interface PollOptions {
+  /** Checks every slice that knows its rows, however long that takes. */
+  readonly isThorough: boolean;
+  /** Its part of the time for looking back, where several tables take turns. */
+  readonly share?: number;
+}
+
 /**
  * Follows one query. Each poll delivers every row that it can see and has not delivered, and waits for nobody.
  * It keeps nothing that belongs to a connection, so each poll may run on another session.
@@ -51,6 +58,7 @@ export class Poller {
   #described: { readonly signature: string; readonly shape: PollShape } | undefined;
   #activity: string | undefined;
   #hasPolled = false;
+  #reads = 0;
 
   constructor(options: PollerOptions) {
     const { position } = options;
@@ -60,8 +68,13 @@ export class Poller {
     if (!position) this.#record.note({ isLoading: true });
   }
 
+  /** How many of its queries have given rows so far. */
+  get reads(): number {
+    return this.#reads;
+  }
+
   /** One poll. If it throws or is left early, go on with a new poller from the last position. */
-  async *poll(session: Session): AsyncGenerator<Batch> {
+  async *poll(session: Session, how: PollOptions): AsyncGenerator<Batch> {
     const startedAt = performance.now();
     const record = this.#record;
     const shape = await this.#describe(session);
@@ -77,8 +90,13 @@ export class Poller {
     this.#older = undefined;
     await checkForRewind(poll, highest !== undefined && (await this.#reachesTop(poll, highest)));
 
+    const activity = await this.#activityOf(poll);
+    if (this.#hasPolled && activity !== this.#activity) this.#schedule.noteWrite();
+    this.#activity = activity;
+    this.#schedule.notePoll(performance.now() - startedAt);
+
     let hasRows = false;
-    for await (const { rows: found, continues } of this.#deliveries(poll, highest, needsRehash, startedAt)) {
+    for await (const { rows: found, continues } of this.#deliveries(poll, highest, needsRehash, how)) {
       const rows = withoutFormerNulls(poll, found);
       hasRows = true;
       yield continues ? { ...insertBatch(rows), continues } : insertBatch(rows, record.position());
@@ -96,22 +114,15 @@ export class Poller {
     poll: Poll,
     highest: string | undefined,
     needsRehash: boolean,
-    startedAt: number,
+    how: PollOptions,
   ): AsyncGenerator<Delivery> {
     const { record } = poll;
     const hasNewRows = highest !== undefined && highest !== record.top;
-    const activity = await this.#activityOf(poll);
-    if (this.#hasPolled && activity !== this.#activity) this.#schedule.noteWrite();
-    this.#activity = activity;
-    this.#schedule.notePoll(performance.now() - startedAt);
     if (needsRehash) yield* rehash(poll);
 
     // Late rows go first, since newer ones may refer to them.
     const { slices, nulls } = record;
-    if (this.#options.once) {
-      yield* checkAll(poll, hasNewRows || activity === undefined || activity !== record.notes.activity);
-      record.note({ activity });
-    } else yield* this.#schedule.checkSome(poll, activity !== undefined);
+    yield* this.#lookBack(poll, hasNewRows, how);
     // A row that has left a slice meanwhile may now be above them all.
     if (hasNewRows || slices !== record.slices || nulls !== record.nulls) {
       const isBacklog = hasNewRows && (!this.#hasPolled || record.top === undefined);
@@ -120,6 +131,22 @@ export class Poller {
     if (record.notes.isLoading) record.note({ isLoading: undefined });
     if (!nulls) yield* this.#firstNulls(poll);
     yield* this.#floor.advance(poll);
+  }
+
+  async *#lookBack(
+    poll: Poll,
+    hasNewRows: boolean,
+    { isThorough, share = 1 }: PollOptions,
+  ): AsyncGenerator<Delivery> {
+    const { record } = poll;
+    const activity = this.#activity;
+    if (this.#options.once && !this.#hasPolled) {
+      const hasChanged =
+        isThorough || hasNewRows || activity === undefined || activity !== record.notes.activity;
+      yield* checkAll(poll, hasChanged ? 'changed' : 'unchanged');
+      record.note({ activity });
+    } else if (isThorough) yield* checkAll(poll, 'thorough');
+    else yield* this.#schedule.checkSome(poll, activity !== undefined, share);
   }
 
   /** They come after a first load, so that its rows need not be compared with them. */
@@ -182,6 +209,7 @@ export class Poller {
       share: share && shareCondition(session.dialect.syntax, shape.columns, share),
       options: { batchRows, fetchSize: settings.fetchSize },
       statements: await session.database.statements(),
+      onRows: () => this.#reads++,
     });
   }
 
