@@ -5,6 +5,7 @@ import { reportRejects, type WriteCounts } from './library/outcome';
 import type { PipelineInput } from './library/pipeline-input';
 import { PipelineStage } from './library/pipeline-stage';
 import { WriteCalls } from './library/write-calls';
+import { linksOf } from './links';
 import { matchesKeys } from './options';
 import { SqlSinkSession } from './session/sink-session';
 import type { SinkSettings } from './settings';
@@ -56,6 +57,7 @@ export function tableSink(settings: SinkSettings): TableSink {
     atLeastOnce: settings.delivery === 'AT_LEAST_ONCE',
     insertOnly: () => tableSink({ ...settings, writeMode: 'INSERT' }),
     open: (context) => SqlSinkSession.open(settings, context),
+    links: settings.connection ? undefined : (context) => linksOf(settings, context),
     check: (context, input) => checkSink(settings, context, input),
   };
   const context = { log: logger, signal: new AbortController().signal };

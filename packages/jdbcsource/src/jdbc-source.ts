@@ -75,6 +75,7 @@ export function jdbcSource<Shape>(options: JdbcSourceOptions): JdbcSource<Shape>
     repeatable: true,
     partitionColumn: settings.partitionColumn,
     polls: streaming,
+    readsMoment: !streaming && query !== undefined,
     ...(query === undefined
       ? tableCallsOf(settings)
       : {

@@ -5,6 +5,7 @@ import { withOrigins } from './column-origins';
 import type { SourceSettings } from './options';
 import { badOption } from './query/result-columns';
 import { hasPlaceholder, WatermarkQuery } from './query/watermark-query';
+import type { MomentReader } from './shared-moment';
 import { splitBatchQuery } from './split/batch-split';
 import { type Share, sharesOf } from './split/share';
 
@@ -38,7 +39,10 @@ export async function planRead(
   };
   if (watermarkColumn !== undefined) return { identity, parts: streamingParts(database, settings, shares) };
   refusePlaceholder(database, settings);
-  const { parts, close } = await batchParts(database, settings, context, shard, shares);
+  const { moment } = request;
+  const atMoment =
+    moment && (await (await import('./shared-moment')).momentReader(moment, database, settings, context));
+  const { parts, close } = await batchParts(database, settings, context, shard, shares, atMoment);
   return { identity, parts: parts.map((part) => withOrigins(part, database, settings.query, false)), close };
 }
 
@@ -79,16 +83,17 @@ async function batchParts(
   context: NodeContext,
   shard: Share,
   shares: readonly Share[],
+  atMoment: MomentReader | undefined,
 ): Promise<Omit<SourcePlan, 'identity'>> {
   const part = (id: string, sql: string, shared?: string): SourcePart => {
-    let unusedSnapshot = shared;
+    let isFirstTry = true;
     return {
       id,
       read(readContext, { batchRows }) {
         // A second try follows an outage, which the snapshot will not have survived.
-        const snapshot = unusedSnapshot;
-        unusedSnapshot = undefined;
-        return readOnce(database, readContext, sql, { batchRows, fetchSize, snapshot });
+        if (!isFirstTry) return readOnce(database, readContext, sql, { batchRows, fetchSize });
+        isFirstTry = false;
+        return readOnce(database, readContext, sql, { batchRows, fetchSize, snapshot: shared }, atMoment);
       },
     };
   };
@@ -99,7 +104,7 @@ async function batchParts(
     // With one snapshot, a row that moves between parts meanwhile is still read exactly once.
     const { reader } = database.dialect;
     const snapshot =
-      shares.length > 1
+      shares.length > 1 && !atMoment
         ? await session.run(async (connection) => reader.shareSnapshot?.(connection))
         : undefined;
     if (snapshot === undefined) await session.close();

@@ -8,6 +8,7 @@ export { type PushedResult, RowSetQueue } from './row-set-queue';
 export * from './session/borrow';
 export * from './session/database';
 export type { DatabaseInfo } from './session/database-info';
+export * from './session/database-place';
 export type { Lease, Pool } from './session/pool';
 export * from './session/session';
 export { type DialectDefinition, defineDialect } from './standard/define-dialect';

@@ -34,6 +34,8 @@ export interface Sink {
   readonly publishesAtEnd?: boolean;
   /** Connects and checks the target. */
   open(context: NodeContext): Promise<SinkSession>;
+  /** Connects, and says what refers to its table, so that a job can write parents before their children. */
+  links?(context: NodeContext): Promise<TableLinks>;
   /** Connects, changes nothing, and reports all that would go wrong with rows of these columns. */
   check?(context: NodeContext, input: SinkInput): Promise<readonly Problem[]>;
 }
@@ -44,6 +46,18 @@ export interface Takes {
   readonly merged?: 'net' | 'keeping-deleted';
   /** It carries out a change's `cascades`. */
   readonly cascades?: boolean;
+}
+
+export interface DatabasePlace {
+  readonly server: string;
+  readonly database: string;
+}
+
+export interface TableLinks extends DatabasePlace {
+  /** Absent if the sink names no table, or has yet to make it. */
+  readonly table?: string;
+  /** The tables that have a foreign key to it, named in the same way. */
+  readonly children: readonly string[];
 }
 
 export interface SinkInput {

@@ -1,7 +1,7 @@
 import type { Column } from '../column';
 import type { Batch, Operation, Position } from './batch';
 import type { NodeContext, Problem } from './context';
-import type { Takes } from './sink';
+import type { DatabasePlace, Takes } from './sink';
 
 /**
  * Where rows come from. Making one connects to nothing. The caller asks for a plan, reads its parts side
@@ -17,6 +17,8 @@ export interface Source {
   readonly emits: readonly Operation[];
   /** It is a stream of polls, and follows a read's `pacer`. */
   readonly polls?: boolean;
+  /** It can read at the `moment` that a plan is given. */
+  readonly readsMoment?: boolean;
   /** Its changes name their tables. */
   readonly namesTables?: boolean;
   /** A read can start again. Not so for standard input. */
@@ -54,6 +56,15 @@ export interface PlanRequest {
   readonly shard?: Shard;
   /** Plan one part whatever the options say, because a sink needs the rows in order. */
   readonly ordered?: boolean;
+  readonly moment?: Moment;
+}
+
+/** Sources that are given the same one show their database as it was when the first of them was planned. */
+export interface Moment {
+  /** Where the job writes. A source that reads from there must see what earlier branches have written. */
+  readonly written: readonly DatabasePlace[];
+  /** Calls `close` once the last of those sources has ended. */
+  atEnd(close: () => Promise<void>): void;
 }
 
 export interface Shard {

@@ -82,6 +82,11 @@ export class BatchQueue {
     return this.#options.batchSize !== undefined;
   }
 
+  /** A `push` is waiting for room. */
+  get isHoldingReader(): boolean {
+    return this.#wakeReader !== undefined;
+  }
+
   get closed(): boolean {
     return this.#state === 'closed';
   }

@@ -1,8 +1,9 @@
-import { type Batch, isRowlineError, type NodeContext, type ReadRequest, RowlineError } from '@rowline/core';
+import { type Batch, isRowlineError, type NodeContext, type ReadRequest } from '@rowline/core';
 import { type Database, noteOrigins } from '@rowline/sql';
 import { openSnapshot } from '@rowline/sql/design';
 import { originReader } from '../column-origins';
 import type { TablesSettings } from '../options';
+import { refuseSpoiled } from '../shared-moment';
 import { about, definitionOf, describeTables, type SourceTable, selectionOf } from './source-tables';
 
 export async function sourceTables(
@@ -51,11 +52,7 @@ export async function* readTables(
       }
       if (awaited.delete(table.name) && awaited.size === 0) yield { changes: [] };
     }
-    const spoiled = await snapshot.spoiled();
-    if (spoiled.length > 0) {
-      const message = `${spoiled.join(', ')} was truncated or rewritten during the read, so its rows may be missing`;
-      throw new RowlineError('fatal', 'SNAPSHOT_LOST', message);
-    }
+    refuseSpoiled(await snapshot.spoiled());
   } finally {
     await snapshot.close();
   }

@@ -2,6 +2,7 @@ import {
   type Batch,
   isRowlineError,
   type NodeContext,
+  type Pacer,
   type Position,
   type ReadRequest,
   RowlineError,
@@ -17,11 +18,14 @@ import {
   type RetryPolicy,
   readResuming,
   rowCount,
+  sleep,
 } from '@rowline/core/internal';
 import type { FlowStatus } from '../api';
 import { retryPolicy, type Settings, scoped } from '../settings';
 import { applyTransforms } from '../transform/apply';
 import type { PartitionWriter } from './partition-writer';
+
+const COMMITTED_EVERY_MS = 10;
 
 /**
  * Reads one part of a source for its writers: all the sinks of a source with no positions, or else one. A writer
@@ -131,7 +135,7 @@ export class PartitionReader {
   async #read(queues: ReadonlyMap<PartitionWriter, BatchQueue>, stop: AbortController): Promise<void> {
     const context = { ...this.#context, signal: AbortSignal.any([this.#context.signal, stop.signal]) };
     context.signal.throwIfAborted();
-    const request = this.#request(stop);
+    const request = { ...this.#request(stop), pacer: this.#pacer(queues, stop, context.signal) };
     const batches = this.#source.repeatable
       ? readResuming(this.#part, context, request, this.#retry)
       : this.#part.read(context, request);
@@ -170,6 +174,30 @@ export class PartitionReader {
       if (writer.signal.aborted) writer.run.interrupt();
       else await queues.get(writer)?.push(replacement.last());
     }
+  }
+
+  /** Lets the routes whose rows refer to this one's have a poll out of turn, and makes way for this one's parents. */
+  #pacer(
+    queues: ReadonlyMap<PartitionWriter, BatchQueue>,
+    stop: AbortController,
+    signal: AbortSignal,
+  ): Pacer | undefined {
+    if (!this.#source.polls) return undefined;
+    const writer = this.#first;
+    const queue = queues.get(writer) as BatchQueue;
+    writer.missingParents.makeWay = () => {
+      if (!queue.isHoldingReader) return;
+      stop.abort(
+        new RowlineError(
+          'transient',
+          'AWAITS_PARENTS',
+          'the read has made way for the tables that its rows refer to',
+        ),
+      );
+    };
+    return writer.run.demand.pacer(this, signal, async () => {
+      while (!queue.empty || writer.status !== 'caught-up') await sleep(COMMITTED_EVERY_MS, signal);
+    });
   }
 
   /** A read that is always cut at the same place makes no progress, and must run out of time. */

@@ -31,6 +31,7 @@ import { changesRows } from '../dead-letters/versions';
 import { DeadLetterWriter } from '../dead-letters/writer';
 import { NO_COUNTS, type PartProgress, type RouteRun, totalOf } from '../job/route-run';
 import { retryPolicy, type Settings, scoped } from '../settings';
+import { MissingParents } from './missing-parents';
 import { streakAfter } from './reject-streak';
 import { RowCounter } from './row-counter';
 
@@ -45,6 +46,7 @@ export class PartitionWriter implements PartProgress {
   readonly run: RouteRun;
   readonly log: Logger;
   readonly signal: AbortSignal;
+  readonly missingParents: MissingParents;
   readonly #plan: SourcePlan;
   readonly #part: SourcePart;
   readonly #settings: Settings;
@@ -61,6 +63,7 @@ export class PartitionWriter implements PartProgress {
     this.run = run;
     this.log = part.id === '' ? run.log : scoped(run.log, { part: part.id });
     this.signal = AbortSignal.any([run.signal]);
+    this.missingParents = new MissingParents(run);
     this.#plan = plan;
     this.#part = part;
     this.#settings = settings;
@@ -142,7 +145,9 @@ export class PartitionWriter implements PartProgress {
       await this.#commit(group);
       this.#setWriting(!queue.empty);
     };
-    await commitAll(queue, commit, { isEndless: this.run.endless });
+    await commitAll(queue, commit, { isEndless: this.run.endless }).catch((error: unknown) => {
+      throw this.missingParents.afterRefusal(error);
+    });
   }
 
   /** Another copy of the job has moved the checkpoint. Waits until it lies still, and takes it up. */
@@ -211,8 +216,9 @@ export class PartitionWriter implements PartProgress {
     const startedAt = performance.now();
     const mayHavePosition = group.rest || group.units.some((unit) => unit.at(-1)?.position);
     if (!this.#checkpointer && this.positions !== 'none' && mayHavePosition) await this.#startCheckpoint();
-    const attempt = (): Promise<Attempt> => this.#try(group);
-    const { counts, rejectStreak } = await (group.rest ? attempt() : this.#retry.run(attempt));
+    const { counts, rejectStreak } = await (group.rest
+      ? this.#try(group)
+      : this.missingParents.commit((check) => this.#retry.run(() => this.#try(group, check))));
 
     this.#rejectStreak = rejectStreak;
     this.#counter.add(counts);
@@ -232,7 +238,7 @@ export class PartitionWriter implements PartProgress {
     if (this.#checkpointer?.position) throw checkpointMoved();
   }
 
-  async #try(group: Group): Promise<Attempt> {
+  async #try(group: Group, check?: (applied: Applied) => void): Promise<Attempt> {
     const { source, sink } = this.run.route;
     const attempt: Attempt = { counts: NO_COUNTS, rejectStreak: this.#rejectStreak };
     const rules = { asOne: sink.node.batchSize !== undefined, isStream: !source.node.bounded };
@@ -241,6 +247,7 @@ export class PartitionWriter implements PartProgress {
       applied: Applied,
       state: StateWriter | undefined,
     ) => {
+      check?.(applied);
       attempt.rejectStreak = streakAfter(attempt.rejectStreak, batches, applied.rejects, rules);
       attempt.counts = totalOf([attempt.counts, countsOf(batches, applied)]);
       await this.#deadLetters.write(batches, applied.rejects, state);

@@ -87,6 +87,7 @@ async function planFeed(
   const plan = await planFor(routes, settings, {
     signal: unwanted.signal,
     shard: settings.shard,
+    moment: runs.find(({ moment }) => moment)?.moment,
     sessionOf: async (route) => sessionsOf.get(route)?.peek(),
   });
   return { runs, plan };

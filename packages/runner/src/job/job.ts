@@ -5,8 +5,11 @@ import { forgetLoads } from '../checkpoints/loads';
 import { type Branch, branchesOf } from '../graph/routes';
 import { type Settings, settingsOf } from '../settings';
 import { runBranch } from './branch';
+import { Moments } from './moments';
+import { ParentWaits } from './parent-waits';
 import { refuseUnshardable } from './plan';
 import { RouteRun, totalOf } from './route-run';
+import { RouteLinks } from './table-links';
 
 /** Less than a scraper of metrics waits. */
 const LAG_TIMEOUT_MS = 5000;
@@ -103,6 +106,10 @@ class Job implements RunningJob {
   readonly #runs = new Map<Branch, Promise<void>>();
   readonly #budget = new MemoryBudget();
   readonly #slots: Semaphore;
+  readonly #branchOf: ReadonlyMap<RouteRun, Branch>;
+  /** Aborted for a branch that must not wait for a slot, as one that holds a slot waits for it. */
+  readonly #hurries: ReadonlyMap<Branch, AbortController>;
+  readonly #moments: Moments;
   readonly #startedAt = performance.now();
   #endedAt: number | undefined;
 
@@ -113,6 +120,18 @@ class Job implements RunningJob {
     const runsOf = ({ routes }: Branch): RouteRun[] =>
       routes.map((route) => new RouteRun(route, allRoutes, settings, (run) => this.#afterFailure(run)));
     this.#routeRuns = new Map(branches.map((branch) => [branch, runsOf(branch)]));
+    this.#branchOf = new Map(
+      [...this.#routeRuns].flatMap(([branch, runs]) => runs.map((run) => [run, branch])),
+    );
+    this.#hurries = new Map(branches.map((branch) => [branch, new AbortController()]));
+    const links = new RouteLinks(this.#allRuns(), settings);
+    const parents = new ParentWaits(links, {
+      before: (run) => this.#before(run),
+      hurry: (run) => this.#hurry(run),
+      runAgain: (run) => runBranch([run], settings, this.#budget).then(() => run.end()),
+    });
+    for (const run of this.#allRuns()) run.parents = parents;
+    this.#moments = new Moments(links);
     this.result = this.#run();
   }
 
@@ -144,6 +163,7 @@ class Job implements RunningJob {
     };
     if (signal.aborted) stop();
     signal.addEventListener('abort', stop);
+    await this.#moments.plan(this.#allRuns(), (run, other) => this.#dependsOn(run, other));
     await Promise.all([...this.#routeRuns.keys()].map((branch) => this.#runOnce(branch)));
     signal.removeEventListener('abort', stop);
     if (this.#allRuns().every((run) => run.succeeded)) await forgetLoads(this.#allRuns(), this.#settings);
@@ -174,11 +194,37 @@ class Job implements RunningJob {
         else run.interrupt();
       }
     }
-    const releaseSlot = runs.some((run) => run.endless) ? undefined : await this.#slots.acquire();
+    const parents = runs.flatMap((run) => this.#moments.parentsOf(run));
+    await Promise.all(parents.map((parent) => this.#runOnce(this.#branchOf.get(parent) as Branch)));
+    const releaseSlot = runs.some((run) => run.endless)
+      ? undefined
+      : await this.#slots.acquire(this.#hurries.get(branch)?.signal).catch(() => undefined);
     if (runs.some((run) => run.signal.aborted)) for (const run of runs) run.interrupt();
     else await runBranch(runs, this.#settings, this.#budget);
     for (const run of runs) run.end();
+    for (const run of runs) await this.#moments.leave(run);
     releaseSlot?.();
+  }
+
+  /** The routes that must end before this one's branch starts. */
+  #before(run: RouteRun): RouteRun[] {
+    const branch = this.#branchOf.get(run) as Branch;
+    const named = [...this.#routeRuns].flatMap(([{ ids }, runs]) =>
+      branch.after.some((id) => ids.has(id)) ? runs : [],
+    );
+    return [...named, ...(this.#routeRuns.get(branch) ?? []).flatMap((own) => this.#moments.parentsOf(own))];
+  }
+
+  #dependsOn(run: RouteRun, other: RouteRun, seen = new Set<RouteRun>()): boolean {
+    if (this.#branchOf.get(run) === this.#branchOf.get(other)) return true;
+    return this.#before(run).some((next) => !seen.has(next) && this.#dependsOn(next, other, seen.add(next)));
+  }
+
+  #hurry(run: RouteRun): void {
+    const hurry = this.#hurries.get(this.#branchOf.get(run) as Branch) as AbortController;
+    if (hurry.signal.aborted) return;
+    hurry.abort();
+    for (const earlier of this.#before(run)) this.#hurry(earlier);
   }
 
   /** Work that will end by itself goes on. Work that may never end stops, or the failure would go unseen. */

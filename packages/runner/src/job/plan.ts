@@ -1,4 +1,5 @@
 import {
+  type Moment,
   messageOf,
   quoted,
   RowlineError,
@@ -15,6 +16,7 @@ export type OpenPlan = SourcePlan & { close(): Promise<void> };
 export interface PlanOptions {
   readonly signal: AbortSignal;
   readonly shard: Shard | undefined;
+  readonly moment?: Moment;
   /** Awaited only for a sink whose key the target has to say. `undefined` if it could not be opened. */
   sessionOf(route: Route): Promise<SinkSession | undefined>;
 }
@@ -47,7 +49,7 @@ export function refuseUnshardable(routes: readonly Route[]): void {
 export async function planFor(
   routes: readonly Route[],
   settings: Settings,
-  { signal, shard, sessionOf }: PlanOptions,
+  { signal, shard, moment, sessionOf }: PlanOptions,
 ): Promise<OpenPlan> {
   const { source } = routes[0] as Route;
   const context = contextOf(settings, { source: source.id }, signal);
@@ -64,7 +66,7 @@ export async function planFor(
   if (replaces && source.node.partitionColumn !== undefined)
     log.info({}, 'reading as one part, since OVERWRITE is one transaction');
   const plan = await retryPolicy(settings, context).run(() =>
-    source.node.plan(context, { shard, ordered: replaces || risk !== undefined }),
+    source.node.plan(context, { shard, moment, ordered: replaces || risk !== undefined }),
   );
   const close = async (): Promise<void> =>
     plan.close?.().catch((error: unknown) => log.debug({}, `could not close: ${messageOf(error)}`));

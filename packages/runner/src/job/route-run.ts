@@ -1,6 +1,7 @@
-import { isRowlineError, type Logger, messageOf, type Position } from '@rowline/core';
+import { isRowlineError, type Logger, type Moment, messageOf, type Position } from '@rowline/core';
 import type { Counts, FlowReport, FlowStatus } from '../api';
 import type { RouteKey } from '../checkpoints/store';
+import { PollDemand } from '../delivery/poll-demand';
 import type { Route } from '../graph/routes';
 import { jobName, type Settings, scoped } from '../settings';
 
@@ -19,6 +20,13 @@ export function asError(error: unknown): Error {
 export interface PartProgress {
   readonly counts: Counts;
   readonly status: FlowStatus;
+}
+
+/** The other routes of the job, as far as this one's target refers to theirs. */
+export interface Parents {
+  mayHaveParents(run: RouteRun): boolean;
+  /** Resolves once they have delivered all that their sources had committed by now. */
+  waitFor(run: RouteRun): Promise<void>;
 }
 
 /** Where parts differ, the flow shows the status that comes first here. */
@@ -46,6 +54,10 @@ export class RouteRun {
   position: Position | undefined;
   deadLetters: string | undefined;
   retries = 0;
+  readonly demand: PollDemand = new PollDemand();
+  parents: Parents | undefined;
+  /** Set if it must read its source as other routes do. */
+  moment: Moment | undefined;
 
   readonly #stop = new AbortController();
   readonly #onFailure: (run: RouteRun) => void;
@@ -82,6 +94,11 @@ export class RouteRun {
 
   get succeeded(): boolean {
     return !this.#error && (this.endless || !this.#interrupted);
+  }
+
+  /** It has read its source to the end, and committed all of it. */
+  get isDone(): boolean {
+    return this.parts.length > 0 && this.parts.every(({ status }) => status === 'done');
   }
 
   start(): void {

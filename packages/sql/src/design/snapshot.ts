@@ -35,9 +35,14 @@ export class SourceSnapshot {
     this.#idle = [...(parts.members ?? [])];
   }
 
-  /** Waits for a free reader, and streams a query's rows as they were at the moment. */
-  async *read(sql: string, batchRows: number = DEFAULT_BATCH_ROWS): AsyncGenerator<RowSet, void> {
-    const { session, release } = await this.#acquire();
+  /** Waits for a free reader, and streams a query's rows as they were at the moment. `caller`'s signal ends it. */
+  async *read(
+    sql: string,
+    batchRows: number = DEFAULT_BATCH_ROWS,
+    caller: NodeContext = this.#context,
+  ): AsyncGenerator<RowSet, void> {
+    const { session, release } = await this.#acquire(caller);
+    session.workFor(caller);
     const reading = session.read(sql, { batchRows, fetchSize: batchRows, snapshot: this.#parts.id });
     try {
       for (let next = await reading.next(); !next.done; next = await reading.next()) yield next.value;
@@ -46,6 +51,7 @@ export class SourceSnapshot {
       const isLast = this.#parts.members?.every((member) => member === session || !member.isOpen);
       if (isLast) await drain(reading);
       await reading.return();
+      session.workFor(this.#context);
       release();
     }
   }
@@ -61,9 +67,9 @@ export class SourceSnapshot {
     await Promise.all([...this.#idle, ...members, ...holders].map((session) => session.close()));
   }
 
-  async #acquire(): Promise<{ readonly session: Session; release(): void }> {
+  async #acquire({ signal }: NodeContext): Promise<{ readonly session: Session; release(): void }> {
     for (;;) {
-      const releasePermit = await this.#permits.acquire(this.#context.signal);
+      const releasePermit = await this.#permits.acquire(signal);
       const { members } = this.#parts;
       try {
         const session =

@@ -52,7 +52,12 @@ export class Pool {
       context.signal.throwIfAborted();
       const session = this.#takeIdle(preferred) ?? (await this.#connect(context));
       session.workFor(context);
-      return this.#leaseOf(session, releasePermit);
+      // An abort ends the session, and its holder may be too busy waiting to say so.
+      context.signal.addEventListener('abort', releasePermit);
+      return this.#leaseOf(session, () => {
+        context.signal.removeEventListener('abort', releasePermit);
+        releasePermit();
+      });
     } catch (error) {
       releasePermit();
       throw error;
