@@ -161,7 +161,8 @@ for (const kind of ['postgres', 'mariadb']) {
       await addMany(3000);
       await source.query(`UPDATE b_orders SET note = repeat('x', 8000)`);
       const options = setting({ once: true, maxParallel: 1, pool: { maxSize: 1, minIdle: 1 } });
-      expect(await runJob(branches(following).slice(2), options)).toMatchObject({ written: 6000 });
+      const { written, flows } = await runJob(branches(following).slice(2), options);
+      expect([written, flows[0].blockedMs > 0]).toEqual([6000, true]);
       expect(options.logged.join()).toMatch(/has made way/);
     });
 

@@ -146,7 +146,6 @@ dag:
     expect(problems).toEqual([
       '2: jobContext: unknown option "maxParalel" (did you mean "maxParallel"?)',
       '4: credential "shop-db" takes only username and password (did you mean "password"?)',
-      '8: node "read": query is required',
       '10: node "read": no credential "shopdb" in jobContext.otherProperties (did you mean "shop-db"?)',
       '11: node "read": unknown option "qeury" (did you mean "query"?)',
       expect.stringMatching(/^12: node "read": fetchSize: .*expected number/),

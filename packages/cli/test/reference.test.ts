@@ -28,7 +28,9 @@ describe('generated files are current; `pnpm --filter @rowline/cli reference` re
   test('dag.schema.json', () => expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(SCHEMA));
 
   test('no page outlives its node', () => {
-    const expected = ['dag-file', 'sync', 'verify', ...Object.keys(COMMANDS)].map((name) => `${name}.md`);
+    const expected = ['dag-file', 'polling', 'state', 'sync', 'verify', ...Object.keys(COMMANDS)].map(
+      (name) => `${name}.md`,
+    );
     expect(readdirSync(PAGES).filter((name) => !expected.includes(name))).toEqual([]);
   });
 });
@@ -54,7 +56,7 @@ test.for([
   ['an unknown option', 'pollIntervalMs', 'pollInterval'],
   ['a value of the wrong type', '2000', 'soon'],
   ['an unknown command', 'stdout', 'printer'],
-  ['a missing option', /query: .*/, ''],
+  ['a missing option', /jdbcUrl: .*/, ''],
 ] as const)('the JSON Schema refuses %s', ([, from, to]) => {
   expect(fitsSchema(EXAMPLES.jdbcsource.dag.replace(from, to))).toBe(false);
 });

@@ -66,8 +66,6 @@ export interface Timing {
   /** Before the first retry, at most. It doubles with each further one, up to `longestRetryMs`. */
   readonly firstRetryMs: number;
   readonly longestRetryMs: number;
-  /** For open transactions to let a `once` read go on. */
-  readonly blockedMs: number;
   /** For the write in hand, after the signal aborts. */
   readonly graceMs: number;
   /** For a checkpoint to lie still before a standby takes over. */

@@ -18,7 +18,7 @@ const COUNTERS: readonly (readonly [string, string, (flow: FlowReport) => number
   ['rows_skipped_total', 'Rows that the sink left out by design.', (flow) => flow.skipped],
   ['rows_rejected_total', 'Records that became dead letters.', (flow) => flow.rejected],
   ['retries_total', 'Reads and writes that were tried again.', (flow) => flow.retries],
-  ['blocked_seconds_total', 'Time spent waiting for open transactions.', (flow) => flow.blockedMs / 1000],
+  ['blocked_seconds_total', 'Time spent waiting for parent rows.', (flow) => flow.blockedMs / 1000],
 ];
 
 /**

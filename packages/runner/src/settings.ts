@@ -16,7 +16,6 @@ const DEFAULT_TIMING: Timing = {
   firstRetryMs: DEFAULT_RETRY_LIMITS.firstRetryMs,
   longestRetryMs: DEFAULT_RETRY_LIMITS.longestRetryMs,
   outageMs: 5 * 60_000,
-  blockedMs: 10 * 60_000,
   graceMs: 3000,
   standbyMs: 5000,
   flushMs: 500,

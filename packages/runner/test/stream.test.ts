@@ -1,7 +1,6 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fromRecords, insertBatch } from '@rowline/core';
-import { sleep } from '@rowline/core/internal';
 import { keepState, pipe, resetState, runJob, setState, showState, startJob } from '@rowline/runner';
 import { describe, expect, test, vi } from 'vitest';
 import {
@@ -91,20 +90,6 @@ test('the losing copy of a job stands by, then takes over', async () => {
   standby.stop.abort();
   expect((await standby.job.result).written + (await leader.job.result).written).toBe(120);
   expect(sink.rows).toEqual(numbered(120));
-});
-
-test('once gives up on a read that stays blocked', async () => {
-  const blocked = async function* ({ onStatus }, { signal }) {
-    yield* [];
-    for (;;) {
-      onStatus('blocked');
-      await sleep(5, signal);
-    }
-  };
-  const graph = pair(sourceOf(blocked, { resumable: true, bounded: false }), new MemorySink());
-  const [flow] = (await runJob(graph, setting({ once: true, timing: { blockedMs: 30 } }))).flows;
-  expect(flow.error.code).toBe('BLOCKED');
-  expect(flow.blockedMs).toBeGreaterThan(0);
 });
 
 test.each([

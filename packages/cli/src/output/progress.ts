@@ -6,7 +6,7 @@ const RATE_WINDOW_MS = 3000;
 /** The states worth a word, the most pressing first. */
 const NOTABLE: readonly (readonly [FlowStatus, string])[] = [
   ['retrying', 'retrying'],
-  ['blocked', 'waiting for open transactions'],
+  ['blocked', 'waiting for parent rows'],
   ['standby', 'standby'],
   ['connecting', 'connecting'],
   ['reading', ''],

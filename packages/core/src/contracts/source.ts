@@ -112,8 +112,8 @@ export interface ReadRequest {
   /** The sink's, unless a transform stands between. */
   readonly takes?: Takes;
   readonly pacer?: Pacer;
-  /** Called when a streaming read changes state, and again at least every second while it is blocked. */
-  readonly onStatus?: (status: 'reading' | 'blocked' | 'caught-up') => void;
+  /** Called when a streaming read changes state. */
+  readonly onStatus?: (status: 'reading' | 'caught-up') => void;
 }
 
 /** Lets the caller have a poll out of turn, when rows of another source wait for those that they refer to. */

@@ -11,6 +11,7 @@ const REREAD_WINDOW_MS = 60_000;
 export class MissingParents {
   /** Frees what the part's read holds, and the parents' reads may need. */
   makeWay: (() => void) | undefined;
+  isWaiting = false;
   readonly #run: RouteRun;
   #rereadsAt: number[] = [];
 
@@ -30,7 +31,11 @@ export class MissingParents {
       if (!isRowlineError(error, 'row') || wantsMore(error)) throw error;
     }
     const timer = setInterval(() => this.makeWay?.(), MAKE_WAY_MS);
-    await parents.waitFor(this.#run).finally(() => clearInterval(timer));
+    this.#setWaiting(true);
+    await parents.waitFor(this.#run).finally(() => {
+      clearInterval(timer);
+      this.#setWaiting(false);
+    });
     return attempt();
   }
 
@@ -48,5 +53,10 @@ export class MissingParents {
     if (this.#rereadsAt.length > MOST_REREADS) return error;
     demand.ask();
     return new RowlineError('transient', error.code, error.message);
+  }
+
+  #setWaiting(isWaiting: boolean): void {
+    this.isWaiting = isWaiting;
+    this.#run.refresh();
   }
 }

@@ -135,7 +135,7 @@ export class PartitionReader {
   async #read(queues: ReadonlyMap<PartitionWriter, BatchQueue>, stop: AbortController): Promise<void> {
     const context = { ...this.#context, signal: AbortSignal.any([this.#context.signal, stop.signal]) };
     context.signal.throwIfAborted();
-    const request = { ...this.#request(stop), pacer: this.#pacer(queues, stop, context.signal) };
+    const request = { ...this.#request(), pacer: this.#pacer(queues, stop, context.signal) };
     const batches = this.#source.repeatable
       ? readResuming(this.#part, context, request, this.#retry)
       : this.#part.read(context, request);
@@ -208,11 +208,10 @@ export class PartitionReader {
     this.#restarts.progressed();
   }
 
-  #request(stop: AbortController): ReadRequest {
-    const { once, timing } = this.#settings;
+  #request(): ReadRequest {
+    const { once } = this.#settings;
     const sizes = this.#writers.map(({ run }) => run.route.sink.node.batchSize);
     const { sink, paths } = this.#first.run.route;
-    let blockedSince: number | undefined;
     return {
       batchRows: sizes.every((size) => size !== undefined) ? Math.max(...sizes) : DEFAULT_BATCH_ROWS,
       position: this.#first.checkpointer?.position,
@@ -220,13 +219,7 @@ export class PartitionReader {
       once,
       repeats: repeatsFor(sink.node),
       takes: paths.every((path) => path.length === 0) ? sink.node.takes : undefined,
-      onStatus: (status) => {
-        this.#setStatus(status);
-        blockedSince = status === 'blocked' ? (blockedSince ?? Date.now()) : undefined;
-        if (once && blockedSince !== undefined && Date.now() - blockedSince >= timing.blockedMs) {
-          stop.abort(blockedTooLong(timing.blockedMs));
-        }
-      },
+      onStatus: (status) => this.#setStatus(status),
     };
   }
 
@@ -264,9 +257,4 @@ function boundToPosition(batch: Batch, before: Batch | undefined): Batch {
 function repeatsFor({ onRepeat, atLeastOnce }: Sink): ReadRequest['repeats'] {
   if (onRepeat === 'updates') return 'wanted';
   return onRepeat === 'skips' || atLeastOnce ? 'tolerated' : 'never';
-}
-
-function blockedTooLong(ms: number): RowlineError {
-  const message = `open transactions in the source have held the read back for ${Math.round(ms / 1000)} s. No row was skipped: run again once they have ended`;
-  return new RowlineError('fatal', 'BLOCKED', message);
 }

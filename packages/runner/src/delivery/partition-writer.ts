@@ -83,6 +83,7 @@ export class PartitionWriter implements PartProgress {
 
   get status(): FlowStatus {
     if (this.#retry.retrying) return 'retrying';
+    if (this.missingParents.isWaiting) return 'blocked';
     return this.#writing && this.#readStatus === 'caught-up' ? 'reading' : this.#readStatus;
   }
 

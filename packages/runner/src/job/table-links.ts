@@ -42,7 +42,8 @@ export class RouteLinks {
 
   async #load(): Promise<void> {
     const ask = async ({ route: { sink } }: RouteRun): Promise<[Sink, TableLinks | undefined]> => {
-      const context = contextOf(this.#settings, { sink: sink.id }, this.#settings.signal);
+      // A signal of its own, as Node warns of one with many listeners.
+      const context = contextOf(this.#settings, { sink: sink.id }, AbortSignal.any([this.#settings.signal]));
       const links = await sink.node.links?.(context).catch((error: unknown) => {
         context.log.debug({}, `could not read the foreign keys: ${messageOf(error)}`);
         return undefined;

@@ -51,13 +51,9 @@ export class Pool {
     try {
       context.signal.throwIfAborted();
       const session = this.#takeIdle(preferred) ?? (await this.#connect(context));
-      session.workFor(context);
       // An abort ends the session, and its holder may be too busy waiting to say so.
-      context.signal.addEventListener('abort', releasePermit);
-      return this.#leaseOf(session, () => {
-        context.signal.removeEventListener('abort', releasePermit);
-        releasePermit();
-      });
+      session.workFor(context, releasePermit);
+      return this.#leaseOf(session, releasePermit);
     } catch (error) {
       releasePermit();
       throw error;

@@ -14,6 +14,7 @@ export class Session {
   readonly dialect: Dialect;
   readonly #connection: Connection;
   #context: NodeContext;
+  #onAbort: (() => void) | undefined;
   #open = true;
   #lost = false;
 
@@ -22,7 +23,7 @@ export class Session {
     this.dialect = database.dialect;
     this.#connection = connection;
     this.#context = context;
-    context.signal.addEventListener('abort', this.destroy);
+    context.signal.addEventListener('abort', this.#abort);
   }
 
   /** False once it is closed, or after a transient error: the next try starts on a new connection. */
@@ -36,10 +37,11 @@ export class Session {
   }
 
   /** For a pool: from now on it ends with this caller's signal or, while it is idle, with nobody's. */
-  workFor(context: NodeContext | undefined): void {
-    this.#context.signal.removeEventListener('abort', this.destroy);
+  workFor(context: NodeContext | undefined, onAbort?: () => void): void {
+    this.#onAbort = onAbort;
+    this.#context.signal.removeEventListener('abort', this.#abort);
     this.#context = context ?? { log: this.#context.log, signal: new AbortController().signal };
-    this.#context.signal.addEventListener('abort', this.destroy);
+    this.#context.signal.addEventListener('abort', this.#abort);
   }
 
   /** Sets whether it keeps Node running. Gives `false` if its driver leaves no choice. */
@@ -126,10 +128,15 @@ export class Session {
     if (this.#release()) this.#connection.destroy();
   };
 
+  readonly #abort = (): void => {
+    this.destroy();
+    this.#onAbort?.();
+  };
+
   #release(): boolean {
     const wasOpen = this.#open;
     this.#open = false;
-    this.#context.signal.removeEventListener('abort', this.destroy);
+    this.#context.signal.removeEventListener('abort', this.#abort);
     return wasOpen;
   }
 }
