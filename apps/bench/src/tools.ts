@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { type Command, canStartServers, rootCommand } from '@rowline/testkit/servers';
 
-export type Tool = 'jdbc' | 'clients' | 'comparator';
+export type Tool = 'jdbc' | 'clients' | 'comparator' | 'migrators';
 
 export const JARS: readonly string[] = [
   'postgresql',
@@ -29,6 +29,11 @@ const TOOLS: Record<Tool, { isPresent(): boolean; advice: string }> = {
     advice:
       'Tuned JDBC needs a JDK (17 or later) and three libraries: apt-get install default-jdk-headless ' +
       'libpostgresql-jdbc-java libmariadb-java libjackson2-databind-java',
+  },
+  migrators: {
+    isPresent: () => runs(clientScript('pgcopydb --version; pgloader --version')),
+    advice:
+      'The peers of sync run beside the test servers: chroot /var/cache/rowline/trixie apt-get install pgcopydb pgloader',
   },
   clients: {
     isPresent: () => runs(clientScript('psql --version; mariadb --version')),

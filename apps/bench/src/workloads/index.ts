@@ -1,4 +1,5 @@
 import type { Group } from '../workload';
+import { databases } from './databases';
 import { headline } from './headline';
 import { scale } from './scale';
 import { timebase } from './timebase';
@@ -6,4 +7,4 @@ import { verification } from './verify';
 import { wide } from './wide';
 
 /** `scale` comes last, since its large tables would crowd the others out of the page cache. */
-export const groups: readonly Group[] = [headline, wide, timebase, verification, scale];
+export const groups: readonly Group[] = [headline, wide, timebase, verification, databases, scale];

@@ -86,7 +86,7 @@ async function* rowsOf(
   // A table may have no column to copy, and still have rows.
   const list = columns.map((column) => quote(column.source)).join(', ') || '1';
   let renamed: Column[] | undefined;
-  for await (const rows of snapshot.read(`SELECT ${list} FROM ${source.from}`)) {
+  for await (const rows of snapshot.read(`SELECT ${list} FROM ${source.from}`, 10000)) {
     renamed ??= columns.map(({ target }, at) => ({ name: target, type: (rows.columns[at] as Column).type }));
     yield withColumns(rows, renamed);
   }
