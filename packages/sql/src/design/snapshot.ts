@@ -21,6 +21,7 @@ export class SourceSnapshot {
   readonly #context: NodeContext;
   readonly #parts: SnapshotParts;
   readonly #permits: Semaphore;
+  readonly #holderTurn = new Semaphore(1);
   readonly #idle: Session[];
   #isClosed = false;
 
@@ -57,8 +58,10 @@ export class SourceSnapshot {
   }
 
   /** The names of the tables whose rows it has not shown, because they were truncated or rewritten meanwhile. */
-  async spoiled(): Promise<readonly string[]> {
-    return (await this.#parts.spoiled?.()) ?? [];
+  async spoiled(among?: readonly QualifiedName[]): Promise<readonly string[]> {
+    if (!this.#parts.spoiled) return [];
+    const release = await this.#holderTurn.acquire();
+    return this.#parts.spoiled(among).finally(release);
   }
 
   async close(): Promise<void> {
@@ -115,7 +118,8 @@ export async function openSnapshot(
       readers,
       members: snapshot.members?.map((member) => sessions.get(member) as Session),
       holders: [...sessions.values()],
-      spoiled: snapshot.spoiled && (() => holder.run(async () => (await snapshot.spoiled?.()) ?? [])),
+      spoiled:
+        snapshot.spoiled && ((among) => holder.run(async () => (await snapshot.spoiled?.(among)) ?? [])),
     });
   } catch (error) {
     await Promise.all([...sessions.values()].map((session) => session.close()));

@@ -38,7 +38,7 @@ export interface Snapshot<C = Connection> {
   /** Sentences for the user, on where it falls short. */
   readonly caveats: readonly string[];
   /** The names of tables whose rows it no longer shows, because they were truncated or rewritten. */
-  spoiled?(): Promise<readonly string[]>;
+  spoiled?(among?: readonly QualifiedName[]): Promise<readonly string[]>;
 }
 
 /** How close the source is to the target: the same product, the same family, or neither. */
@@ -62,6 +62,8 @@ export interface Ddl<C extends Connection = Connection> {
   readonly preamble: readonly string[];
   /** Gives the result of the last statement. They are one transaction, where DDL can be. */
   run(connection: C, statements: readonly string[]): Promise<QueryResult>;
+  /** One statement that does the work of both, if there is one. A table is then read or rebuilt only once. */
+  merge?(first: string, second: string): string | undefined;
   /** None if the schema exists. */
   createSchema(name: string): readonly string[];
   /** One choice for each column, within the limits on rows and keys. */

@@ -1,3 +1,4 @@
+import type { RowlineError } from '@rowline/core';
 import { displayName } from '@rowline/sql';
 import type { StateChange } from '../table-states';
 import { allOf, inGroups, type RunState, stepFailed } from './run-state';
@@ -5,9 +6,10 @@ import { allOf, inGroups, type RunState, stepFailed } from './run-state';
 /** Makes the schemas, types and bare tables, and takes off the target what would hinder the load. */
 export async function createTables(run: RunState): Promise<void> {
   const { work, states } = run.parts;
-  for (const { label, statements } of work.design.prerequisites) {
-    const error = await run.errorOf(statements);
-    if (error) throw stepFailed(`cannot make the ${label}`, error);
+  for (const group of inGroups(work.design.prerequisites)) {
+    await run.attempt(group);
+    const [failure] = run.failures;
+    if (failure) throw stepFailed(`cannot make the ${failure.subject}`, failure.error as RowlineError);
   }
   await run.retrying(() => states.prepare());
   // Noted first: after a crash, a table with no note would pass for the user's, and get no keys.

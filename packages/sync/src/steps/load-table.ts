@@ -1,7 +1,16 @@
-import type { Batch, Column, RowSet, SinkSession } from '@rowline/core';
+import { type Batch, type Column, RowlineError, type RowSet, type SinkSession } from '@rowline/core';
 import { BatchQueue, type MemoryBudget, rowCount } from '@rowline/core/internal';
 import type { SourceSnapshot } from '@rowline/sql/design';
 import type { RunState, TableRun } from './run-state';
+
+/** Within one product, rows need little work but the handling of each batch, so the batches are larger. */
+const LARGE_BATCH_ROWS = 5000;
+
+interface Loader {
+  readonly snapshot: SourceSnapshot;
+  readonly session: SinkSession;
+  readonly budget: MemoryBudget;
+}
 
 /**
  * Copies one table, from the start. Rows that are there already are replaced in one transaction, so that a failure
@@ -10,13 +19,10 @@ import type { RunState, TableRun } from './run-state';
 export async function loadTable(
   run: RunState,
   table: TableRun,
-  snapshot: SourceSnapshot,
-  budget: MemoryBudget,
+  { snapshot, session, budget }: Loader,
 ): Promise<void> {
-  const { sink, states, context } = run.parts;
-  const isPartial = states.get(table.target)?.stage === 'loading';
+  const isPartial = run.parts.states.get(table.target)?.stage === 'loading';
   const isAtomic = table.action === 'replace' && !isPartial;
-  const session = await sink.open({ ...context, log: run.sinkLog });
   const queue = new BatchQueue({
     batchSize: undefined,
     flushMs: 0,
@@ -53,7 +59,6 @@ export async function loadTable(
   } finally {
     queue.close();
     await reading;
-    await session.close();
   }
   if (readFailure) throw readFailure.error;
 }
@@ -77,28 +82,37 @@ export function deleteAll({ target }: TableRun): Batch['changes'][number] {
   return { op: 'deleteWhere', table: target, where: [] };
 }
 
-async function* rowsOf(
-  run: RunState,
-  { source, columns }: TableRun,
-  snapshot: SourceSnapshot,
-): AsyncGenerator<RowSet> {
-  const { quote } = run.parts.from.database.dialect.syntax;
+async function* rowsOf(run: RunState, table: TableRun, snapshot: SourceSnapshot): AsyncGenerator<RowSet> {
+  const { source, columns, definition } = table;
+  const { from, work } = run.parts;
+  const { quote } = from.database.dialect.syntax;
   // A table may have no column to copy, and still have rows.
   const list = columns.map((column) => quote(column.source)).join(', ') || '1';
+  const batchRows = work.ddl.product === work.source.product ? LARGE_BATCH_ROWS : undefined;
   let renamed: Column[] | undefined;
-  for await (const rows of snapshot.read(`SELECT ${list} FROM ${source.from}`, 10000)) {
+  let count = 0;
+  for await (const rows of snapshot.read(`SELECT ${list} FROM ${source.from}`, batchRows)) {
     renamed ??= columns.map(({ target }, at) => ({ name: target, type: (rows.columns[at] as Column).type }));
-    yield withColumns(rows, renamed);
+    yield asTargetRows(rows, renamed, count);
+    count += rows.length;
+  }
+  // What spoils a snapshot hides all the rows of a table, or of one of its partitions.
+  const mayBeSpoiled = count === 0 || definition.partitions !== undefined;
+  if (mayBeSpoiled && (await snapshot.spoiled([source])).length > 0) {
+    const message = "the source's table was truncated, rewritten or replaced after the run began";
+    throw new RowlineError('fatal', 'SNAPSHOT_SPOILED', message);
   }
 }
 
-function withColumns(rows: RowSet, columns: readonly Column[]): RowSet {
+/** The rows under the target's names, and numbered within their table. */
+function asTargetRows(rows: RowSet, columns: readonly Column[], rowsBefore: number): RowSet {
   return {
     columns,
     length: rows.length,
     bytes: rows.bytes,
     wire: columns.length > 0 ? rows.wire : undefined,
     rows: () => rows.rows(),
-    slice: (start, end) => withColumns(rows.slice(start, end), columns),
+    slice: (start, end) => asTargetRows(rows.slice(start, end), columns, rowsBefore + start),
+    locate: (row) => `row ${rowsBefore + row + 1}`,
   };
 }

@@ -1,4 +1,4 @@
-import { RowlineError } from '@rowline/core';
+import { RowlineError, type SinkSession } from '@rowline/core';
 import { MemoryBudget, Semaphore } from '@rowline/core/internal';
 import { displayName } from '@rowline/sql';
 import type { SourceSnapshot } from '@rowline/sql/design';
@@ -10,45 +10,42 @@ const subjectOf = ({ target }: TableRun): string => `table ${displayName(target)
 
 /** Copies the tables side by side, the largest first. A table that fails does not stop the others. */
 export async function loadTables(run: RunState, snapshot: SourceSnapshot): Promise<void> {
-  const { log, signal } = run.parts.context;
+  const { sink, context } = run.parts;
+  const { log, signal } = context;
   const tables = run.tables.filter(({ action, status }) => action !== 'keep' && status === 'waiting');
   await emptyLinkedTables(run, tables);
   const readers = new Semaphore(snapshot.readers);
   const budget = new MemoryBudget();
+  // A session is kept for the next table, because it has looked up the table that holds the states.
+  const idle: SinkSession[] = [];
   const loads = new Map<TableRun, Promise<void>>();
 
   const load = async (table: TableRun, parents: readonly (Promise<void> | undefined)[]): Promise<void> => {
     await allOf(parents);
     if (table.status === 'failed') return;
     const release = await readers.acquire(signal);
+    let session = idle.pop();
     try {
       table.status = 'loading';
-      await run.retrying(() => loadTable(run, table, snapshot, budget));
+      await run.retrying(async () => {
+        session ??= await sink.open({ ...context, log: run.sinkLog });
+        await loadTable(run, table, { snapshot, session, budget });
+      });
       table.isLoaded = true;
       log.debug({ rows: table.rows }, `loaded ${displayName(table.target)}`);
       startBuilding(run, table);
     } catch (error) {
       run.fail(subjectOf(table), error, table);
     } finally {
+      if (session) idle.push(session);
       release();
     }
   };
   for (const table of parentsFirst(run, tables)) {
-    loads.set(
-      table,
-      load(
-        table,
-        parentsOf(run, table).map((parent) => loads.get(parent)),
-      ),
-    );
+    const parents = parentsOf(run, table).map((parent) => loads.get(parent));
+    loads.set(table, load(table, parents));
   }
-  await allOf([...loads.values()]);
-
-  for (const name of await snapshot.spoiled()) {
-    const message =
-      'it was truncated or rewritten while the source was read, so rows may be missing; run again';
-    run.fail(`table ${name} of the source`, new RowlineError('fatal', 'SNAPSHOT_SPOILED', message));
-  }
+  await allOf([...loads.values()]).finally(() => Promise.all(idle.map((session) => session.close())));
 }
 
 /** Those that a foreign key, which is still in force, needs loaded before this one. */

@@ -22,7 +22,7 @@ export async function refreshKeptTables(
   const toSchema = settings.toSchema && tables[0]?.target.schema;
   const suspended = new Set<TableRun>();
   const beforeWriting = async (differing: readonly TableRun[]): Promise<void> => {
-    await requireUnspoiled(snapshot);
+    await requireUnspoiled(snapshot, differing);
     for (const table of differing.filter((each) => !suspended.has(each))) {
       suspended.add(table);
       await suspendGuards(run, table, settings);
@@ -46,8 +46,8 @@ export async function refreshKeptTables(
 }
 
 /** A table that was truncated after the snapshot looks empty in it, and its copy would be emptied too. */
-async function requireUnspoiled(snapshot: SourceSnapshot): Promise<void> {
-  const [name] = await snapshot.spoiled();
+async function requireUnspoiled(snapshot: SourceSnapshot, tables: readonly TableRun[]): Promise<void> {
+  const [name] = await snapshot.spoiled(tables.map(({ source }) => source));
   if (name === undefined) return;
   const message = `the source's table ${name} was truncated or rewritten while it was read`;
   throw new RowlineError('fatal', 'SNAPSHOT_SPOILED', message);

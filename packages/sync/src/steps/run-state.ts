@@ -7,7 +7,7 @@ import {
   type Sink,
 } from '@rowline/core';
 import { RetryPolicy } from '@rowline/core/internal';
-import { displayName, type QualifiedName, type QueryResult } from '@rowline/sql';
+import { type Ddl, displayName, type QualifiedName, type QueryResult } from '@rowline/sql';
 import type { LeftOut, Step } from '@rowline/sql/design';
 import type { Suspension, TableWork, Work } from '../plan/plan-types';
 import type { RowChanges, SyncFailure, TableStatus } from '../report';
@@ -85,12 +85,17 @@ export class RunState {
     return to.use((session) => session.run((connection) => work.ddl.run(connection, statements), true));
   }
 
-  /** Runs steps in order, and gives those that failed. Where DDL can roll back, they are first tried as one. */
+  /** Runs steps in order, and gives those that failed. Those that can stand or fall together are first tried as one. */
   async attempt<Each extends Step>(steps: readonly Each[]): Promise<Each[]> {
-    if (this.parts.work.ddl.rollsBack && steps.length > 1) {
-      const error = await this.errorOf(steps.flatMap(({ statements }) => statements));
-      if (!error) return [];
+    const failed: Each[] = [];
+    for (const batch of batchesOf(steps, this.parts.work.ddl)) {
+      const isDone = batch.steps.length > 1 && !(await this.errorOf(batch.statements));
+      if (!isDone) failed.push(...(await this.#attemptEach(batch.steps)));
     }
+    return failed;
+  }
+
+  async #attemptEach<Each extends Step>(steps: readonly Each[]): Promise<Each[]> {
     const failed: Each[] = [];
     for (const step of steps) {
       const error = await this.errorOf(step.statements);
@@ -114,6 +119,23 @@ export class RunState {
       return error;
     }
   }
+}
+
+function batchesOf<Each extends Step>(
+  steps: readonly Each[],
+  ddl: Ddl,
+): { steps: Each[]; statements: readonly string[] }[] {
+  if (ddl.rollsBack)
+    return [{ steps: [...steps], statements: steps.flatMap(({ statements }) => statements) }];
+  const batches: { steps: Each[]; statements: readonly string[] }[] = [];
+  for (const step of steps) {
+    const last = batches.at(-1);
+    const [first, second, third] = [...(last?.statements ?? []), ...step.statements];
+    const merged = last && first && second && !third ? ddl.merge?.(first, second) : undefined;
+    if (last && merged) Object.assign(last, { steps: [...last.steps, step], statements: [merged] });
+    else batches.push({ steps: [step], statements: step.statements });
+  }
+  return batches;
 }
 
 function sayingZoneOnce(log: Logger): Logger {

@@ -28,6 +28,7 @@ import { keyLengths, storageOf } from './storage';
 
 const FIRST_MARIADB_WITH_FULL_COLLATION_NAMES = 101_000;
 const LONGEST_COMMENT = { table: 2048, column: 1024 };
+const ADDITION = /^(ALTER TABLE (?:`[^`]*`|\.)+ )ADD /;
 const LITERAL = /^(?:'.*'|[bx]'\w*'|0x\w*|-?[\d.]+(?:e[+-]?\d+)?|NULL|current_timestamp(?:\(\d?\))?)$/is;
 
 const digitsOf = (type: ColumnType | undefined): number =>
@@ -110,6 +111,16 @@ export class MysqlDdl extends StandardDdl implements Ddl<MysqlConnection> {
       for (const statement of statements) result = await connection.query(statement);
       return result;
     });
+  }
+
+  merge(first: string, second: string): string | undefined {
+    const [, start] = ADDITION.exec(first) ?? [];
+    // InnoDB builds a full-text index only by itself.
+    const fits =
+      start &&
+      second.startsWith(`${start}ADD `) &&
+      ![first, second].some((sql) => sql.includes('ADD FULLTEXT'));
+    return fits ? `${first}, ${second.slice(start.length)}` : undefined;
   }
 
   createSchema(name: string): readonly string[] {

@@ -1,11 +1,24 @@
-import type { Snapshot, SnapshotRequest } from '../../../../dialect';
+import type { QualifiedName, Snapshot, SnapshotRequest } from '../../../../dialect';
 import type { PostgresConnection } from '../../connection/connection';
 import { reader } from '../../read/read';
-import { relationsOf } from './catalogue-query';
+import { quoteText } from '../../syntax';
+
+// A scan of the catalogue shows the snapshot's tables, and its functions show those of the present.
+const spoiledAmong = (
+  tables: readonly QualifiedName[],
+): string => `WITH RECURSIVE pieces(name, root, oid) AS (
+    SELECT format('%I.%I', t.schema, t.name), c.oid, c.oid
+    FROM json_to_recordset(${quoteText(JSON.stringify(tables.map(({ schema, name }) => ({ schema, name }))))}) AS t(schema name, name name)
+    JOIN pg_namespace n ON n.nspname = t.schema JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = t.name
+    UNION ALL SELECT name, root, inhrelid FROM pieces JOIN pg_inherits ON inhparent = oid)
+  SELECT DISTINCT name FROM pieces JOIN pg_class c USING (oid)
+  WHERE to_regclass(name) IS DISTINCT FROM root
+    OR (c.relkind = 'r' AND c.relfilenode IS DISTINCT FROM pg_relation_filenode(oid))
+    OR (c.relispartition AND pg_partition_root(oid) IS DISTINCT FROM root)`;
 
 /**
- * It locks no table, so as not to hold up the application's DDL for the length of a copy. TRUNCATE and a rewrite
- * hide rows from older snapshots, though, so it looks afterwards for tables whose files have changed.
+ * It locks no table, so as not to hold up the application's DDL for the length of a copy. TRUNCATE, a rewrite, a
+ * swap of names and DETACH PARTITION hide rows from older snapshots, though, so it can look for those afterwards.
  */
 export async function snapshot(
   connection: PostgresConnection,
@@ -14,14 +27,8 @@ export async function snapshot(
   return {
     id: await reader.shareSnapshot?.(connection),
     caveats: [],
-    async spoiled() {
-      const { rows } = await connection.query(
-        `SET LOCAL jit = off; WITH r AS (${relationsOf(tables)})
-         SELECT DISTINCT p.root::regclass::text
-         FROM (SELECT oid, root FROM r UNION SELECT inhrelid, root FROM r JOIN pg_inherits ON inhparent = oid) p
-         JOIN pg_class c ON c.oid = p.oid
-         WHERE c.relkind = 'r' AND c.relfilenode IS DISTINCT FROM pg_relation_filenode(c.oid)`,
-      );
+    async spoiled(among = tables) {
+      const { rows } = await connection.query(`SET LOCAL jit = off; ${spoiledAmong(among)}`);
       return rows.map(([name]) => name as string);
     },
   };
