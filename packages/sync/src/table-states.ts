@@ -28,7 +28,7 @@ export interface TableState {
 }
 
 /** What was taken off the target for a load, and how to put it back. It is saved before anything is taken. */
-export interface SetAside {
+interface SetAside {
   readonly guards: readonly Pick<Guard, 'kind' | 'name' | 'restore'>[];
   readonly foreignKeys: readonly ForeignKeyDesign[];
 }

@@ -186,3 +186,18 @@ describe.for(KINDS.flatMap((from) => KINDS.map((to) => [from, to])))(
     });
   },
 );
+
+it.skipIf(lacks('postgres', 'mysql'))(
+  'keeps a partial unique key in MySQL, and makes a partial index whole',
+  async () => {
+    const { to, report } = await synced(
+      'postgres',
+      'mysql',
+      `CREATE TABLE t (code varchar(9), live boolean); INSERT INTO t VALUES ('a', true), ('a', false), ('a', NULL);
+     CREATE UNIQUE INDEX one_live ON t (code) WHERE live IS TRUE; CREATE INDEX odd ON t (live) WHERE code ~ 'x'`,
+    );
+    expect(report.leftOut).toEqual([]);
+    await to.query(`INSERT INTO t VALUES ('a', false)`);
+    await expect(to.query(`INSERT INTO t VALUES ('a', true)`)).rejects.toThrow(/one_live/);
+  },
+);

@@ -1,11 +1,12 @@
 import type { Counter, NamedSequence, NewColumn, QualifiedName, TableSchema } from '../dialect';
 import { displayName } from '../table';
 import { columnLabel } from './columns';
-import type { DesignContext, DesignedColumn, Step } from './types';
+import type { DesignContext, Step } from './types';
 
 export interface NumberedColumn {
   readonly column: NewColumn;
-  readonly counter: DesignedColumn['counter'];
+  /** How it numbers its rows, if it does: by itself, or from this sequence. */
+  readonly counter: 'identity' | QualifiedName | undefined;
   /** To run once the table is made. */
   readonly after?: string;
 }
@@ -61,9 +62,9 @@ export class Counters {
 
   /** Makes the sequences that columns draw from, those with the given ids, and any others that are wanted. */
   steps(wanted: ReadonlySet<string>): Step[] {
-    const { source, ddl, allSequences, place } = this.#context;
+    const { source, ddl, isWhole, place } = this.#context;
     for (const sequence of source.sequences) {
-      const isLoose = allSequences && !sequence.isOwned && !this.#users.has(sequence.id);
+      const isLoose = isWhole && !sequence.isOwned && !this.#users.has(sequence.id);
       if (!isLoose && !wanted.has(sequence.id)) continue;
       if (ddl.sequences) this.#require(place(sequence), this.#forTarget(sequence));
       else

@@ -1,13 +1,14 @@
 import { quoted } from '@rowline/core';
 import type { DatabaseSchema, Ddl, Kinship } from '../dialect';
 import { displayName } from '../table';
+import { columnLabel } from './columns';
 import { Counters } from './counters';
 import { designForeignKeys } from './foreign-keys';
 import { ItemNames, withPartitions } from './item-names';
 import { sharedKeyTypes } from './key-types';
 import { Requirements } from './requirements';
 import { designTable, type Workspace } from './table';
-import type { Design, DesignContext, DesignRequest, LeftOut, Step } from './types';
+import type { Design, DesignContext, DesignRequest, LeftOut, Step, TableDesign } from './types';
 
 export function kinshipOf(source: Pick<DatabaseSchema, 'product' | 'family'>, ddl: Ddl): Kinship {
   if (source.product === ddl.product) return 'product';
@@ -39,8 +40,10 @@ export async function designTables(request: DesignRequest): Promise<Design> {
     existing: new Map(target.tables.flatMap(withPartitions).map((table) => [displayName(table), table])),
   };
   const tables = request.tables.map((table) => designTable(workspace, table));
+  noteCaseRules(context, tables);
   const foreignKeys = designForeignKeys(workspace);
   const links = inheritanceSteps(workspace);
+  if (request.isWhole) requirements.provideTheRest();
   const sequences = workspace.counters.steps(requirements.wanted);
   const pieces = request.tables.flatMap((table) => (kinship === 'product' ? withPartitions(table) : [table]));
   const schemas = new Set([...pieces.map(place), ...workspace.counters.used].map(({ schema }) => schema));
@@ -56,6 +59,18 @@ export async function designTables(request: DesignRequest): Promise<Design> {
     notes,
     problems,
   };
+}
+
+function noteCaseRules({ note }: DesignContext, tables: readonly TableDesign[]): void {
+  const labels = tables
+    .filter(({ create }) => create.length > 0)
+    .flatMap(({ source, columns }) =>
+      columns.filter(({ heedsCase }) => heedsCase).map((column) => columnLabel(source, column.source)),
+    );
+  const [first] = labels;
+  const which = labels.length > 1 ? `${labels.length} columns, such as ${first},` : first;
+  if (first)
+    note(`text in ${which} compares without regard to case in the source, and with it in the target`);
 }
 
 function inheritanceSteps({ context, existing }: Workspace): Step[] {

@@ -39,12 +39,21 @@ export function targetIndex(subject: IndexedTable, index: IndexSchema): IndexSch
 export function indexStep(subject: IndexedTable, index: IndexSchema): Step[] {
   const { context, table, columns } = subject;
   const name = context.place(table);
-  const statement = context.ddl.addIndex(name, index, columns);
+  const add = (own: IndexSchema): string | undefined => context.ddl.addIndex(name, own, columns);
+  // An index of all the rows serves the same queries as one of some.
+  const statement =
+    add(index) ?? (index.where && index.role === 'index' ? add({ ...index, where: undefined }) : undefined);
   const item = { kind: KINDS[index.role], name: itemLabel(name, index.name) };
   const ifRefused = context.kinship !== 'product' && index.role === 'index' ? item : undefined;
   if (statement) return [{ label: `${item.kind} ${item.name}`, statements: [statement], ifRefused }];
-  leaveOut(subject, index, `the target has no such ${index.method ? `${index.method} ` : ''}index`);
+  leaveOut(subject, index, lackOf(index));
   return [];
+}
+
+function lackOf({ method, where, parts }: IndexSchema): string {
+  if (method) return `the target has no ${method} indexes`;
+  if (where) return 'the target cannot hold to its WHERE clause';
+  return `the target cannot index such ${parts.some(({ expression }) => expression) ? 'an expression' : 'columns'}`;
 }
 
 function ownIndex(subject: IndexedTable, index: IndexSchema): IndexSchema | undefined {
@@ -55,7 +64,7 @@ function ownIndex(subject: IndexedTable, index: IndexSchema): IndexSchema | unde
 function portableIndex(subject: IndexedTable, index: IndexSchema): IndexSchema | undefined {
   const { context, translation, columns } = subject;
   if (index.method && context.kinship === 'none') {
-    return leaveOut(subject, index, `the target has no such ${index.method} index`);
+    return leaveOut(subject, index, lackOf(index));
   }
   const sources = columns.map(({ source, name }) => ({ name: source.name, target: name }));
   const parts: IndexPart[] = [];
@@ -67,7 +76,7 @@ function portableIndex(subject: IndexedTable, index: IndexSchema): IndexSchema |
     parts.push({ ...part, column, expression });
   }
   const where = index.where && translateCondition(index.where, translation);
-  if (index.where && !where)
+  if (index.where && !where && index.role !== 'index')
     return leaveOut(subject, index, `WHERE ${index.where} has no sure equal in the target`);
   return { name: index.name, role: index.role, method: index.method, parts, where };
 }

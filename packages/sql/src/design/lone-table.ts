@@ -21,7 +21,7 @@ export interface LoneTableRequest {
   probe(sql: string): Promise<boolean>;
 }
 
-export interface LoneTable {
+interface LoneTable {
   /** Make the types that the columns need. */
   readonly before: readonly string[];
   readonly columns: readonly NewColumn[];

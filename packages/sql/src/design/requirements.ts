@@ -12,6 +12,7 @@ export class Requirements {
   readonly wanted: Set<string> = new Set();
   readonly #objects: ReadonlyMap<string, SupportObject>;
   readonly #standings: ReadonlyMap<string, Standing>;
+  #areOptional = false;
 
   private constructor(objects: readonly SupportObject[], standings: ReadonlyMap<string, Standing>) {
     this.#objects = new Map(objects.map((object) => [object.id, object]));
@@ -48,6 +49,15 @@ export class Requirements {
     return true;
   }
 
+  /** Adds what stands alone and no table has asked for. The tables are right without it, so it may fail. */
+  provideTheRest(): void {
+    this.#areOptional = true;
+    for (const { id, kind, name, standsAlone } of this.#objects.values()) {
+      if (standsAlone && !this.provide([id]))
+        this.leftOut.push({ kind, name, reason: 'the target cannot make it' });
+    }
+  }
+
   lacking(needs: readonly string[] = []): string {
     const names = this.#obstacles(needs).map(({ kind, name }) => `the ${kind} ${quoted(name)}`);
     return `it needs ${[...new Set(names)].join(' and ')}, which the target lacks`;
@@ -60,7 +70,8 @@ export class Requirements {
       if (this.provide(own)) statements.push(sql);
       else this.leftOut.push({ kind: `part of a ${kind}`, name: sql, reason: this.lacking(own) });
     }
-    this.steps.push({ label: `${kind} ${quoted(name)}`, statements });
+    const ifRefused = this.#areOptional ? { kind, name } : undefined;
+    this.steps.push({ label: `${kind} ${quoted(name)}`, statements, ifRefused });
   }
 
   #obstacles(needs: readonly string[]): SupportObject[] {

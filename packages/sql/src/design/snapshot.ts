@@ -5,7 +5,7 @@ import type { Database } from '../session/database';
 import type { Session } from '../session/session';
 import { schemaRoles } from './roles';
 
-export interface SnapshotParts extends Partial<Snapshot<Session>> {
+interface SnapshotParts extends Partial<Snapshot<Session>> {
   /** The most reads at a time. With `members`, it is their number. */
   readonly readers: number;
   /** Sessions that keep the snapshot alive, and are closed with it. */

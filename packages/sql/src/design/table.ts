@@ -56,12 +56,12 @@ export function designTable(workspace: Workspace, table: TableSchema): TableDesi
   return {
     source: table,
     name,
-    columns: numbered.map(({ column, counter }) => ({
+    columns: numbered.map(({ column }) => ({
       source: column.source,
       name: column.name,
       isGenerated: column.generated !== undefined,
       longest: column.choice.longest,
-      counter,
+      heedsCase: column.source.ignoresCase && column.choice.heedsCase,
     })),
     create: subject.existing ? addedColumns(subject.existing, numbered, ddl) : create,
     afterLoad: [

@@ -9,7 +9,6 @@ import type {
   Syntax,
   TableSchema,
 } from '../dialect';
-import type { TableName } from '../table';
 
 export interface DesignRequest {
   readonly source: DatabaseSchema;
@@ -32,8 +31,8 @@ export interface DesignRequest {
   holds?(column: ColumnSchema, odd: OddValue): boolean;
   /** Zero dates will be written as NULL. */
   readonly nullsZeroDates?: boolean;
-  /** Copy the sequences that none of the tables uses, too. */
-  readonly allSequences?: boolean;
+  /** Copy the sequences, types and extensions that none of the tables uses, too. */
+  readonly isWhole?: boolean;
 }
 
 export interface DesignContext extends DesignRequest {
@@ -91,8 +90,8 @@ export interface DesignedColumn {
   readonly isGenerated: boolean;
   /** Set if it holds fewer characters or bytes than the source's column may. */
   readonly longest?: number;
-  /** How it numbers its rows, if it does: by itself, or from this sequence. */
-  readonly counter?: 'identity' | TableName;
+  /** It tells upper from lower case, and the source's column does not. */
+  readonly heedsCase?: boolean;
 }
 
 export interface ForeignKeyDesign {

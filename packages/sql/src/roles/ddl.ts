@@ -125,6 +125,8 @@ export interface TypeChoice {
   readonly longest?: number;
   /** An ordinary index cannot hold it whole. */
   readonly isLarge?: boolean;
+  /** It tells upper from lower case, whatever the source's column does. */
+  readonly heedsCase?: boolean;
   /** Makes the type, ahead of the table. */
   readonly before?: string;
 }

@@ -50,6 +50,8 @@ export interface SupportObject extends SchemaItem {
   readonly probe: string;
   /** Statements that make it. Those whose own `needs` cannot be met are left out. None if it is not copied. */
   readonly create: readonly NativeSql[];
+  /** Queries may use it though no table does, so a copy of the whole database has it. */
+  readonly standsAlone?: boolean;
   /** A query that gives a row in a database where it can be made. */
   readonly canCreate?: string;
 }

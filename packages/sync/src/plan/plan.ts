@@ -73,7 +73,7 @@ export async function planWork(
     typeOverride: (_table, column) => overrides.get(column),
     holds: await checkOddValues(survey, ddl, placements),
     nullsZeroDates: settings.zeroDates === 'NULL',
-    allSequences: isWhole && own.length > 0,
+    isWhole: isWhole && own.length > 0,
   });
 
   const designs = new Map(design.tables.map((table) => [table.source, table]));

@@ -74,7 +74,7 @@ class Parser {
     if (comparison) return this.#comparison(left, comparison === '!=' ? '<>' : comparison);
     const isTest = this.#take('IS');
     const isNegated = this.#take('NOT', '!');
-    const predicate = isTest ? this.#nullTest(left) : this.#membership(left);
+    const predicate = isTest ? this.#test(left) : this.#membership(left);
     if (!predicate && isNegated) throw new Untranslatable();
     return predicate && isNegated ? not(predicate) : (predicate ?? left);
   }
@@ -91,9 +91,17 @@ class Parser {
     return quantifier === 'ANY' ? membership : not(membership);
   }
 
-  #nullTest(value: Expression): Expression {
-    this.#expect('NULL');
-    return { kind: 'isNull', value };
+  #test(value: Expression): Expression {
+    const truth = this.#take('TRUE', 'FALSE');
+    if (!truth) this.#expect('NULL');
+    const isNull: Expression = { kind: 'isNull', value };
+    if (!truth) return isNull;
+    return {
+      kind: 'logic',
+      operator: 'AND',
+      left: not(isNull),
+      right: truth === 'TRUE' ? value : not(value),
+    };
   }
 
   #membership(left: Expression): Expression | undefined {
@@ -208,8 +216,10 @@ class Parser {
   }
 
   #call(word: string, args: readonly Expression[]): Expression {
-    const [zone, time] = args;
-    if (word === 'timezone' && zone && time) return inZone(zone, time);
+    const [first, second, third] = args;
+    if (word === 'timezone' && first && second) return inZone(first, second);
+    if (word === 'if' && first && second && third)
+      return { kind: 'case', branches: [[first, second]], otherwise: third };
     const name = this.#functionNamed(word);
     if (TAKES_NO_VALUES.includes(name)) return { kind: 'call', name, args: [] };
     if (args.length !== 1 && name !== 'coalesce' && name !== 'concat') throw new Untranslatable();

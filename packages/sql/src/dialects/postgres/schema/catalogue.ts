@@ -47,7 +47,7 @@ export const COLUMN_SEQUENCES: string = `(
 // TimescaleDB's trigger ts_insert_blocker is no side effect: it only keeps rows out of a hypertable's root table.
 const TABLE = `SELECT json_build_object(
   'oid', c.oid, 'schema', n.nspname, 'name', c.relname, 'isView', c.relkind IN ('v', 'm'),
-  'layout', ${layoutOf('c.oid')}, 'generation', c.oid || '/' || c.relfilenode,
+  'layout', coalesce(${layoutOf('c.oid')}, ''), 'generation', c.oid || '/' || c.relfilenode,
   'hasRules', c.relhasrules,
   'takesCopy', c.relkind IN ('r', 'p') AND NOT c.relhasrules AND NOT row_security_active(c.oid)
     AND has_table_privilege(c.oid, 'INSERT'),

@@ -142,7 +142,14 @@ export class MysqlDdl extends StandardDdl implements Ddl<MysqlConnection> {
     index: IndexSchema,
     columns: readonly ChosenColumn[],
   ): string | undefined {
-    const definition = this.#indexDefinition(index, columns);
+    // NULL is unique, so a part that is NULL outside the condition leaves those rows free.
+    const { where, role, parts } = index;
+    const guarded = {
+      ...index,
+      where: undefined,
+      parts: [...parts, { expression: `CASE WHEN ${where} THEN 1 END` }],
+    };
+    const definition = this.#indexDefinition(where && role === 'unique' ? guarded : index, columns);
     return definition && `ALTER TABLE ${this.name(table)} ADD ${definition}`;
   }
 

@@ -117,9 +117,10 @@ export class PostgresDdl extends StandardDdl implements Ddl<PostgresConnection> 
       if (labels?.every((label) => Buffer.byteLength(label) <= MOST_NAME_BYTES))
         return this.#enumFor(name, column);
       if (hasLongTimes) return { sql: 'interval' };
-      if (type.kind === 'text' && type.fixed && type.length) return { sql: `char(${type.length})` };
+      if (type.kind === 'text' && type.fixed && type.length)
+        return { sql: `char(${type.length})`, heedsCase: true };
       const sql = syntax.typeName(type, isKey);
-      return { sql, isLarge: sql === 'json' || sql === 'xml' };
+      return { sql, isLarge: sql === 'json' || sql === 'xml', heedsCase: type.kind === 'text' };
     });
   }
 

@@ -36,6 +36,12 @@ interface TypeEntry {
   readonly subtype?: string;
 }
 
+interface ExtensionEntry {
+  readonly id: string;
+  readonly name: string;
+  readonly schema?: string;
+}
+
 const FIRST_USER_ID = 16_384;
 const otherSchema = (name: string): string => `nullif(${name}, current_schema())`;
 
@@ -78,6 +84,9 @@ const TYPES = `SELECT json_build_object('id', t.oid, 'name', format_type(t.oid, 
   WHERE t.oid >= ${FIRST_USER_ID} AND (t.typtype IN ('e', 'd', 'r') OR c.relkind = 'c') AND ${IS_USER_SCHEMA}
     AND NOT ${isFromExtension('pg_type', 't.oid')}`;
 
+const EXTENSIONS = `SELECT json_build_object('id', x.oid, 'name', extname, 'schema', ${otherSchema('nspname')})
+  FROM pg_extension x JOIN pg_namespace n ON n.oid = extnamespace WHERE extname NOT IN ('plpgsql', 'timescaledb') ORDER BY x.oid`;
+
 const inSchema = (schema: string | undefined): NativeSql[] =>
   schema === undefined || schema === 'pg_catalog'
     ? []
@@ -102,9 +111,15 @@ export function extensionObject(name: string, schema: string | undefined): Omit<
 export class DatabaseObjects {
   readonly #dependencies = new Map<string, DependencyEntry[]>();
   readonly #types: ReadonlyMap<string, TypeEntry>;
+  readonly #extensions: readonly ExtensionEntry[];
   readonly #named = new Map<string, DependencyEntry>();
 
-  private constructor(dependencies: readonly DependencyEntry[], types: readonly TypeEntry[]) {
+  private constructor(
+    dependencies: readonly DependencyEntry[],
+    types: readonly TypeEntry[],
+    extensions: readonly ExtensionEntry[],
+  ) {
+    this.#extensions = extensions;
     for (const entry of dependencies) {
       this.#dependencies.set(entry.dependent, [...(this.#dependencies.get(entry.dependent) ?? []), entry]);
     }
@@ -115,6 +130,7 @@ export class DatabaseObjects {
     return new DatabaseObjects(
       await selectJson(connection, DEPENDENCIES),
       await selectJson(connection, TYPES),
+      await selectJson(connection, EXTENSIONS),
     );
   }
 
@@ -128,10 +144,15 @@ export class DatabaseObjects {
   }
 
   all(): SupportObject[] {
-    const objects: SupportObject[] = [];
-    // Describing a type may name more, which the loop then reaches too.
-    for (const [id, entry] of this.#named) objects.push({ id, ...this.#describe(entry) });
-    return objects;
+    const objects = new Map<string, Omit<SupportObject, 'id'>>();
+    for (const { id, name, schema } of this.#extensions) {
+      objects.set(`pg_extension/${id}`, { ...extensionObject(name, schema), standsAlone: true });
+    }
+    for (const type of this.#types.values()) {
+      objects.set(`pg_type/${type.id}`, { ...this.#typeObject(type), standsAlone: true });
+    }
+    for (const [id, entry] of this.#named) if (!objects.has(id)) objects.set(id, this.#describe(entry));
+    return [...objects].map(([id, object]) => ({ id, ...object }));
   }
 
   /** What a column has from its type, if that is an enum or a domain. */
@@ -150,10 +171,8 @@ export class DatabaseObjects {
   }
 
   #describe(entry: DependencyEntry): Omit<SupportObject, 'id'> {
-    const { catalogue, id, kind, identity, extension, schema, collation } = entry;
+    const { catalogue, kind, identity, extension, schema, collation } = entry;
     if (extension) return extensionObject(extension, schema);
-    const type = catalogue === 'pg_type' ? this.#types.get(id) : undefined;
-    if (type) return this.#typeObject(type);
     // The name is compared without the default schema, which may be another in the target.
     const bare = identity.slice(identity.indexOf('.'));
     const matches =

@@ -52,6 +52,8 @@ const OTHERS = `SELECT json_build_object('name', format('%I.%I', n.nspname, c.re
   WHERE p.oid >= 16384 AND ${IS_USER_SCHEMA}
     AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_proc'::regclass AND objid = p.oid AND deptype IN ('e', 'i'))
   UNION ALL
+  SELECT json_build_object('kind', 'statistics object', 'name', format('%s.%I', stxnamespace::regnamespace, stxname)) FROM pg_statistic_ext
+  UNION ALL
   SELECT json_build_object('kind', 'large object', 'name', count(*) || ' in all') FROM pg_largeobject_metadata HAVING count(*) > 0`;
 
 const IDENTITY = `SELECT json_build_object('id', concat(extract(epoch FROM pg_postmaster_start_time()), '/', oid),

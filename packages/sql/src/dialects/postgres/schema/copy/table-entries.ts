@@ -61,7 +61,7 @@ export interface ForeignKeyEntry {
   readonly isValid: boolean;
 }
 
-export interface HookEntry {
+interface HookEntry {
   readonly kind: 'trigger' | 'rule';
   readonly name: string;
   /** `O` if it is on, `A` if it is on for replicas too, and `D` or `R` if it is off. */
@@ -78,9 +78,12 @@ export interface TableEntry extends QualifiedName {
   readonly maySelect: boolean;
   readonly hidesRows: boolean;
   readonly hasRowSecurity: boolean;
+  readonly isUnlogged: boolean;
   readonly hasGrants: boolean;
   readonly comment?: string;
   readonly storage?: string;
+  /** Clauses of ALTER TABLE, for settings that CREATE TABLE does not take everywhere. */
+  readonly settings: readonly string[];
   readonly partitionKey?: string;
   readonly bound?: string;
   readonly parents: readonly QualifiedName[];
@@ -141,6 +144,11 @@ const HOOKS = `SELECT json_build_object('kind', 'trigger', 'name', tgname, 'stat
     'onInsert', ev_type = '3', 'onUpdate', ev_type = '2', 'onDelete', ev_type = '4')
   FROM pg_rewrite WHERE ev_class = c.oid`;
 
+const SETTINGS = `SELECT format('ALTER %I SET STORAGE %s', attname,
+    CASE attstorage WHEN 'p' THEN 'PLAIN' WHEN 'e' THEN 'EXTERNAL' WHEN 'm' THEN 'MAIN' ELSE 'EXTENDED' END)
+  FROM pg_attribute JOIN pg_type t ON t.oid = atttypid WHERE attrelid = c.oid AND attnum > 0 AND attstorage <> typstorage
+  UNION ALL SELECT 'REPLICA IDENTITY FULL' WHERE c.relreplident = 'f'`;
+
 export function readTableEntries(
   connection: PostgresConnection,
   tables: readonly QualifiedName[],
@@ -150,10 +158,10 @@ export function readTableEntries(
     `SELECT json_build_object('id', c.oid, 'root', r.root, 'schema', n.nspname, 'name', c.relname,
        'isOwner', pg_has_role(c.relowner, 'USAGE'),
        'maySelect', has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT'),
-       'hidesRows', row_security_active(c.oid), 'hasRowSecurity', c.relrowsecurity,
+       'hidesRows', row_security_active(c.oid), 'hasRowSecurity', c.relrowsecurity, 'isUnlogged', c.relpersistence = 'u',
        'hasGrants', EXISTS (SELECT FROM aclexplode(c.relacl) WHERE grantee <> c.relowner),
        'comment', obj_description(c.oid, 'pg_class'), 'storage', array_to_string(c.reloptions, ', '),
-       'partitionKey', pg_get_partkeydef(c.oid), 'bound', pg_get_expr(c.relpartbound, c.oid),
+       'settings', ARRAY(${SETTINGS}), 'partitionKey', pg_get_partkeydef(c.oid), 'bound', pg_get_expr(c.relpartbound, c.oid),
        'parents', ARRAY(SELECT ${nameOfRelation('inhparent')} FROM pg_inherits WHERE inhrelid = c.oid ORDER BY inhseqno),
        'heirs', ARRAY(SELECT ${nameOfRelation('inhrelid')} FROM pg_inherits WHERE inhparent = c.oid AND c.relkind = 'r'),
        'columns', ARRAY(${COLUMNS}), 'indexes', ARRAY(${INDEXES}), 'checks', ARRAY(${CHECKS}),

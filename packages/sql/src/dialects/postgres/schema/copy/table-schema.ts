@@ -197,8 +197,13 @@ function featuresOf(table: TableEntry, partitions: readonly TableEntry[]): Table
         optionsOf(partition),
       );
     });
+  const alter: TableFeature['create'] = (place) => [
+    `ALTER TABLE ${place(table)} ${table.settings.join(', ')}`,
+  ];
   return [
     ...(table.partitionKey ? [{ kind: 'partitioning', name, create }] : []),
+    ...(table.settings.length > 0 ? [{ kind: 'storage setting', name, create: alter }] : []),
+    ...(table.isUnlogged ? [{ kind: 'UNLOGGED setting', name }] : []),
     ...(table.hasRowSecurity ? [{ kind: 'row security', name }] : []),
     ...(table.hasGrants ? [{ kind: 'grant', name: `on ${displayName(table)}` }] : []),
   ];
