@@ -1,6 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { jdbcSink } from '@rowline/jdbcsink';
 import { jdbcSource } from '@rowline/jdbcsource';
+import { columns, runJob } from '@rowline/runner';
 import { createTestDatabase, hasServer } from '@rowline/testkit/servers';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 
@@ -11,12 +12,13 @@ async function database(kind, sql?: string) {
   return db;
 }
 
+const login = ({ jdbcUrl, credentials }) => ({ jdbcUrl, credentials });
+
 async function copy(from, query, to, tableName, options = {}) {
   const warnings = [];
   const logger = { debug() {}, info() {}, error() {}, warn: (_, message) => warnings.push(message) };
-  const at = ({ jdbcUrl, credentials }) => ({ jdbcUrl, credentials });
-  const sink = jdbcSink({ ...at(to), tableName, createTable: true, logger, ...options });
-  await pipeline(jdbcSource({ ...at(from), query }), sink);
+  const sink = jdbcSink({ ...login(to), tableName, createTable: true, logger, ...options });
+  await pipeline(jdbcSource({ ...login(from), query }), sink);
   return warnings;
 }
 
@@ -44,6 +46,18 @@ describe.skipIf(!hasServer('postgres'))('createTable within PostgreSQL', () => {
     expect(await to.rows(typesOf('item'))).toEqual(await shop.rows(typesOf('item')));
     expect(await column(to, `SELECT id FROM item WHERE name = 'English'`)).toEqual(['1']);
     expect(await column(to, 'SELECT id FROM item ORDER BY size')).toEqual(['2', '1']);
+  });
+
+  it('keeps types and the key under new names', async () => {
+    const to = await database('postgres');
+    const renamed = columns({ rename: { id: 'name', name: 'id' }, exclude: ['tags'] });
+    await runJob([
+      { id: 'read', node: jdbcSource({ ...login(shop), query: 'TABLE item' }), outputs: ['rename'] },
+      { id: 'rename', node: renamed, outputs: ['write'] },
+      { id: 'write', node: jdbcSink({ ...login(to), tableName: 'item', createTable: true }) },
+    ]);
+    expect(await to.rows(typesOf('item'))).toEqual((await shop.rows(typesOf('item'))).slice(0, -1));
+    await expect(to.query(`INSERT INTO item (name, id) VALUES (1, 'x')`)).rejects.toThrow(/item_pkey/);
   });
 
   it('gives text for a type that the role may not make', async () => {
@@ -105,10 +119,10 @@ describe.for(['mariadb', 'mysql'])('createTable with %s', (kind) => {
   });
 
   test('stays within the size of a row, and compares text as PostgreSQL does', async () => {
-    const columns = Array.from({ length: 65 }, (_, at) => `c${at} varchar(255)`);
+    const names = Array.from({ length: 65 }, (_, at) => `c${at} varchar(255)`);
     const from = await database(
       'postgres',
-      `CREATE TABLE t (${columns}); INSERT INTO t (c0) VALUES ('a'), ('A'), ('a ')`,
+      `CREATE TABLE t (${names}); INSERT INTO t (c0) VALUES ('a'), ('A'), ('a ')`,
     );
     const to = await database(kind);
     await copy(from, 'TABLE t', to, 't');

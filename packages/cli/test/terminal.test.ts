@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { SyncMeter } from '../src/output/sync-progress';
 import { terminalOutput } from '../src/output/terminal';
 import { duration, hideUrlPasswords } from '../src/output/text';
 
@@ -33,6 +34,27 @@ test('the progress line fits the terminal, stays below the log, and is gone at t
   const line = '12,000 rows | 6,000 rows/s | 2.0 s | caught up | at \uFFFD[2J 999';
   expect(written.slice(0, 2)).toEqual([CLEAR + line, `${CLEAR}warning: slow  (node=read)\n${line}`]);
   expect(written.at(-1)).toBe(CLEAR);
+});
+
+test("sync shows each table's progress, and the time left", () => {
+  const table = (name, status, rows, estimatedRows) => {
+    return { target: { name }, action: 'load', status, rows, estimatedRows, estimatedBytes: estimatedRows };
+  };
+  const at = (elapsedMs, rows) => ({
+    elapsedMs,
+    tables: [
+      table('orders', 'loading', rows, 8000),
+      table('items', 'building', 1000, 1000),
+      table('tags', 'done', 0, 1000),
+    ],
+  });
+  const meter = new SyncMeter();
+  meter.lines(at(1000, 0));
+  expect(meter.lines(at(4000, 2000))).toEqual([
+    'orders  2,000 of about 8,000 rows  25%               about 9.0 s left',
+    'items   1,000 rows                 keys and indexes',
+    '1 of 3 tables | 3,000 rows | 4.0 s | about 7.0 s left',
+  ]);
 });
 
 test('durations', () => {

@@ -1,5 +1,6 @@
 // Helpers that Rowline's own packages share. They may change in any release.
 export * from '../byte-writer';
+export * from '../column-origins';
 export { destinationOf, rowCount } from '../contracts/batch';
 export { type OptionProblem, optionProblems, parseOptions } from '../contracts/node';
 export { DEFAULT_BATCH_ROWS } from '../contracts/rows';

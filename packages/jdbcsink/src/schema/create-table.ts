@@ -49,8 +49,8 @@ export class TableMaker {
     log: Logger,
     shapes: readonly RowSet[],
   ): Promise<TableMaker> {
-    const [read, ...others] = new Set(shapes.map(({ columns }) => originReaderOf(columns)));
-    return new TableMaker(session, settings, log, others.length === 0 ? await read?.() : undefined);
+    const readers = shapes.map(({ columns }) => originReaderOf(columns));
+    return new TableMaker(session, settings, log, readers.every(Boolean) ? await readers[0]?.() : undefined);
   }
 
   /** The key that the rows are known to have in their source. */

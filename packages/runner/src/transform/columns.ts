@@ -9,7 +9,7 @@ import {
   type TableRef,
   type Transform,
 } from '@rowline/core';
-import { didYouMean, parseOptions } from '@rowline/core/internal';
+import { carryOrigins, didYouMean, parseOptions } from '@rowline/core/internal';
 import { z } from 'zod';
 import { ColumnNames } from './column-names';
 
@@ -153,6 +153,7 @@ function newPlan(input: readonly Column[], nameOf: (name: string) => string | un
     columns.push({ ...column, name });
     kept.push(index);
   }
+  carryOrigins(input, columns, nameOf);
   return { columns, kept: kept.length < input.length ? kept : undefined };
 }
 

@@ -41,7 +41,8 @@ export function designForeignKeys(workspace: Workspace): ForeignKeyDesign[] {
       parentColumns: key.parentColumns.map(ownName(parent)),
       definition: kinship === 'product' ? key.definition : undefined,
     };
-    const { add, validate, lacks } = ddl.addForeignKey(table, mapped, piece.partitions !== undefined);
+    const isPartitioned = kinship === 'product' && [piece, parent].some((end) => end?.partitions);
+    const { add, validate, lacks } = ddl.addForeignKey(table, mapped, isPartitioned);
     for (const clause of lacks) omit(`the target has no ${clause}`, 'part of the foreign key');
     return [
       {

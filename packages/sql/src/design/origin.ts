@@ -126,7 +126,8 @@ function shapeOf(sql: string, lexicon: Lexicon, { expressions }: DatabaseSchema)
 
 function keyAmong(table: TableSchema, columns: ReadonlyMap<string, ColumnSchema>): string[] | undefined {
   // A query also gives the rows of the tables that inherit from this one, which its key does not cover.
-  if (table.guards.some(({ isStructure }) => isStructure)) return undefined;
+  if (table.guards.some(({ isStructure, events }) => isStructure && events.includes('delete')))
+    return undefined;
   const parts = table.indexes.find(({ role }) => role === 'primary')?.parts ?? [];
   const key = parts.flatMap((part) => [...columns].find(([, { name }]) => name === part.column)?.[0] ?? []);
   return key.length > 0 && key.length === parts.length ? key : undefined;

@@ -44,7 +44,8 @@ export function setAside(
         byTarget.get(displayName(child)) ?? (parentLoad?.action === 'replace' ? parentLoad : undefined);
       if (!owner) continue;
       const label = `foreign key ${quoted(key.name, 200)} of ${displayName(table)}`;
-      const { add, validate } = ddl.addForeignKey(table, key, piece.partitions !== undefined);
+      const isPartitioned = [piece, byPiece.get(displayName(key.parent))].some((end) => end?.partitions);
+      const { add, validate } = ddl.addForeignKey(table, key, isPartitioned);
       const checks = key.isUnchecked ? undefined : validate;
       taken
         .get(owner)

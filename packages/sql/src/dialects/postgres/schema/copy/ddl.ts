@@ -153,7 +153,7 @@ export class PostgresDdl extends StandardDdl implements Ddl<PostgresConnection> 
     return clauses(super.addCheck(table, { ...check, isUnchecked: false }), check.isUnchecked && 'NOT VALID');
   }
 
-  /** Before 18, the key of a partitioned table cannot be NOT VALID, and a hypertable's cannot be validated later. */
+  /** Before 18, a key from or to a partitioned table cannot be validated later, and nor can a hypertable's. */
   addForeignKey(table: TableName, key: ForeignKeySchema, isPartitioned: boolean): NewForeignKey {
     const add = this.addConstraint(table, key.name, this.references(key, () => true).definition);
     if (isPartitioned && !key.isUnchecked) return { add, lacks: [] };

@@ -58,7 +58,12 @@ export class TableBuilder {
       tables.push({
         ...whole,
         id: entry.id,
-        guards: [...whole.guards, ...own.flatMap(hooksOf), ...(chunking ? [] : inheritanceGuards(entry))],
+        guards: [
+          ...whole.guards,
+          ...own.flatMap(hooksOf),
+          ...[entry, ...own].flatMap(uncheckedGuards),
+          ...(chunking ? [] : inheritanceGuards(entry)),
+        ],
         parents: entry.parents,
         partitions:
           entry.partitionKey || chunking ? own.map((piece) => this.#table(piece, columns)) : undefined,
@@ -224,6 +229,26 @@ function hooksOf(table: TableEntry): Guard[] {
       restore: alter(state === 'A' ? 'ENABLE ALWAYS' : 'ENABLE'),
     };
   });
+}
+
+/** A check that is NOT VALID spares the rows that a table has, but would refuse the same rows in a load. */
+function uncheckedGuards(table: TableEntry): Guard[] {
+  const alter = `ALTER TABLE ${qualifiedName(syntax, table)}`;
+  const checks = table.checks.filter(({ isValid, isLocal }) => !isValid && isLocal && table.isOwner);
+  return checks.map(({ name, condition, isNotInherited }) => ({
+    kind: 'check',
+    name: `${quoted(name, 200)} of ${displayName(table)}`,
+    events: ['insert', 'update'],
+    isStructure: true,
+    suspend: [`${alter} DROP CONSTRAINT ${syntax.quote(name)}`],
+    restore: [
+      clauses(
+        `${alter} ADD CONSTRAINT ${syntax.quote(name)} CHECK (${condition})`,
+        isNotInherited && 'NO INHERIT',
+        'NOT VALID',
+      ),
+    ],
+  }));
 }
 
 /** A DELETE from a table also empties those that inherit from it. */
