@@ -1,6 +1,8 @@
 /** Earlier than every message. */
 export const NEVER: number = Number.NEGATIVE_INFINITY;
 const LAST_NANO = 999_999;
+/** Pages are merged if they have at most this many marks, or once there are this many pages. */
+const MERGE = { marks: 256, pages: 16 };
 
 export interface Instant {
   /** Whole milliseconds since 1970. */
@@ -89,7 +91,8 @@ export class Marks {
 
   pages(): (readonly SavedMark[])[] {
     const moved = this.#moved;
-    while ((this.#pages.at(-1)?.length ?? Number.POSITIVE_INFINITY) <= 2 * moved.size) {
+    const largest = this.#pages.length >= MERGE.pages ? Number.MAX_SAFE_INTEGER : MERGE.marks;
+    while ((this.#pages.at(-1)?.length ?? Number.POSITIVE_INFINITY) <= Math.min(largest, 2 * moved.size)) {
       for (const [symbol] of this.#pages.pop() ?? []) moved.add(symbol);
     }
     if (moved.size > 0) this.#pages.push(this.#saved(moved));
