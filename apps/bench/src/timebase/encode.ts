@@ -69,9 +69,9 @@ export function preamble(cursorId: number): Buffer {
 }
 
 /** A block of the messages with these sequence numbers, both inclusive. */
-export function messageBlock(first: number, last: number): Buffer {
+export function messageBlock(sequences: readonly number[]): Buffer {
   out.byte(TAG.messages);
-  for (let sequence = first; sequence <= last; sequence++) {
+  for (const sequence of sequences) {
     const message = marketMessage(sequence);
     const sizeAt = out.claim(4);
     int64(BigInt(message.micros) * 1000n);

@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { setImmediate } from 'node:timers/promises';
 import { messageBlock, preamble, SCHEMA, TAG } from './encode';
-import { marketMessage, STREAM } from './market';
+import { marketMessage, STREAM, SYMBOLS } from './market';
 
 const BLOCK_MESSAGES = 2000;
 const PING_MS = 5000;
@@ -23,7 +24,14 @@ interface Block {
 }
 
 const millisOf = (sequence: number): number => Math.floor(marketMessage(sequence).micros / 1000);
-const block = (first: number, last: number): Block => ({ first, last, bytes: messageBlock(first, last) });
+const sequences = (first: number, last: number): number[] =>
+  Array.from({ length: last - first + 1 }, (_, index) => first + index);
+const block = (first: number, last: number): Block => ({
+  first,
+  last,
+  bytes: messageBlock(sequences(first, last)),
+});
+const items = (values: readonly string[]): string => values.map((value) => `<item>${value}</item>`).join('');
 
 /** A TimeBase on loopback with one stream. Its messages are encoded beforehand, so serving them is cheap. */
 export async function startMarketServer(count: number): Promise<MarketServer> {
@@ -35,15 +43,27 @@ export async function startMarketServer(count: number): Promise<MarketServer> {
   const cursors = new Map<number, { response: ServerResponse; isLive: boolean }>();
   let lastCursorId = 0;
 
-  const select = (request: string, response: ServerResponse): void => {
+  const select = async (request: string, response: ServerResponse): Promise<void> => {
     const from = Number(/<from>(.*?)</.exec(request)?.[1] ?? 0);
+    const symbols = /<symbols>(.*?)<\/symbols>/.exec(request)?.[1];
     const isLive = request.includes('<live>true<');
+    const isReverse = request.includes('<reverse>true<');
+    const isWanted = (sequence: number): boolean =>
+      millisOf(sequence) >= from &&
+      (symbols?.includes(`>${SYMBOLS[marketMessage(sequence).symbol]}<`) ?? true);
     cursors.set(++lastCursorId, { response, isLive });
     response.write(preamble(lastCursorId));
-    for (const { first, last, bytes } of blocks.filter(({ last }) => millisOf(last) >= from)) {
-      let start = first;
-      while (millisOf(start) < from) start++;
-      response.write(start === first ? bytes : messageBlock(start, last));
+    const stored = blocks.filter(({ last }) => millisOf(last) >= from);
+    for (const { first, last, bytes } of isReverse ? stored.reverse() : stored) {
+      if (!isReverse && !symbols && millisOf(first) >= from) {
+        response.write(bytes);
+        continue;
+      }
+      const wanted = sequences(first, last).filter(isWanted);
+      response.write(messageBlock(isReverse ? wanted.reverse() : wanted));
+      // A search reads only as far as it needs, and then closes its cursor.
+      if (!isLive) await setImmediate();
+      if (response.writableEnded) return;
     }
     if (!isLive) response.write(Buffer.of(TAG.end));
   };
@@ -55,12 +75,14 @@ export async function startMarketServer(count: number): Promise<MarketServer> {
     return '';
   };
 
-  const streams = (): string => `<streams><item>${STREAM}</item></streams>`;
+  const streams = (): string => `<streams>${items([STREAM])}</streams>`;
   const range = (): string =>
     `<timeRange><from>${millisOf(1)}</from><to>${millisOf(newest())}</to></timeRange>`;
   const replies = new Map<string, (request: string) => string>([
     ['listStreams', streams],
     ['loadStreams', streams],
+    ['listSpaces', () => `<spaces>${items([''])}</spaces>`],
+    ['listEntities', () => `<identities>${items(SYMBOLS)}</identities>`],
     ['getTimeRange', () => (newest() > 0 ? range() : '')],
     ['closeRequest', close],
   ]);
@@ -68,7 +90,7 @@ export async function startMarketServer(count: number): Promise<MarketServer> {
   const server = createServer(async (incoming, response) => {
     const request = await text(incoming).catch(() => '');
     const root = /<(\w+) xmlns=/.exec(request)?.[1] ?? '';
-    if (root === 'select') select(request, response);
+    if (root === 'select') await select(request, response);
     else if (root === 'getSchema') response.end(SCHEMA);
     else response.end(`<${root}Response>${replies.get(root)?.(request)}</${root}Response>`);
   });
