@@ -28,7 +28,7 @@ export function idlePoll(job: Job & { to: Kind }, label = 'Rowline'): Entrant {
   return {
     label,
     async run(lab, rows) {
-      const { table, poll } = await lab.once(`idle ${rows}`, async () => {
+      const { table, poll } = await lab.once(`idle ${job.data.name} ${rows}`, async () => {
         const table = await createTable(lab, job.to, job, rows);
         const state = lab.newPath('state');
         const poll = await command(lab, job, rows, [table], state);
