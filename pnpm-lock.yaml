@@ -327,6 +327,9 @@ importers:
       hyparquet-writer:
         specifier: 0.17.0
         version: 0.17.0
+      hysnappy:
+        specifier: ^1.1.2
+        version: 1.1.2
       lossless-json:
         specifier: 'catalog:'
         version: 4.3.3

@@ -117,7 +117,7 @@ describe.skipIf(!hasServer('postgres'))('files and PostgreSQL', () => {
   });
 
   test('a table goes through Parquet unchanged', async () => {
-    await db.query(`CREATE TABLE "Mixed" AS SELECT 9007199254740993 AS id, 1.10 AS n, -0.5::numeric(30, 4) AS d, now() AS at,
+    await db.query(`CREATE TABLE "Mixed" AS SELECT 9007199254740993 AS id, 1.10 AS n, -0.5::numeric(30, 4) AS d, 7.005::numeric(9, 4) AS e, 'é' AS t, now() AS at,
       'infinity'::date AS day, '\\x00ff'::bytea AS b, gen_random_uuid() AS u, '{"a": 1.10}'::jsonb AS j, '{1,NULL}'::int[] AS l`);
     const { dir, run } = workspace();
     expect((await run(['copy', '--from', url, '--table', 'Mixed', '--to', 'out/a.parquet'])).errors).toEqual(

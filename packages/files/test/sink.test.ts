@@ -135,6 +135,22 @@ describe('a stream of changes', () => {
     ]);
   });
 
+  it('starts another CSV file at a change with more columns', async () => {
+    const { at, text } = folder();
+    await pipe(stream, fileSink({ path: at('out/{table}-{part}.csv') }), {
+      once: true,
+      stateDir: at('state'),
+    });
+    expect(
+      readdirSync(at('out'))
+        .sort()
+        .map((name) => text(`out/${name}`)),
+    ).toEqual([
+      '_table,_op,_position,id\ns.t,upsert,0/7,1\ns.t,delete,0/7,2\n',
+      expect.stringMatching(/^_table,_op,_position,_where\ns.t,deleteWhere,/),
+    ]);
+  });
+
   it('is refused without those columns', async () => {
     const sink = fileSink({ path: folder().at('{part}.csv'), changeColumns: false });
     await expect(pipe(stream, sink)).rejects.toThrow('does not accept');

@@ -51,7 +51,9 @@ describe('bad input', () => {
     const spaces = gzipSync(Buffer.alloc(40 * 2 ** 20, `${' '.repeat(1023)}\n`));
     const { at } = folder({ 'cut.csv.gz': gzipSync(csv(1, 50)).subarray(0, -9), 'big.jsonl.gz': spaces });
     await expect(read({ path: at('cut.csv.gz') })).rejects.toThrow('not whole gzip data');
-    await expect(read({ path: at('big.jsonl.gz'), maxExpansion: 100 })).rejects.toThrow('raise maxExpansion');
+    await expect(read({ path: at('big.jsonl.gz'), maxExpansion: 100 }, { batches: 1 })).rejects.toThrow(
+      'raise maxExpansion',
+    );
   });
 
   it('includes a file that grows while it is read, whose last rows are held back', async () => {

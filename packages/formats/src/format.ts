@@ -49,6 +49,8 @@ export interface Chunk {
 
 /** Writes one output. Rows are encoded in order, but possibly long before they are placed, or never placed. */
 export interface Encoder<Piece = unknown> {
+  /** Its first rows settle the columns, as a header does. */
+  readonly fixesColumns?: boolean;
   encode(data: RowSet): Piece;
   /** What to write for encoded rows, given what was placed before them. It may keep them for a later call. */
   place(piece: Piece): Buffer;

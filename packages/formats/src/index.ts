@@ -1,5 +1,5 @@
 export type * from './format';
-export { checkExpansion } from './input/expansion';
+export { checkExpansion, FREE_EXPANSION_BYTES } from './input/expansion';
 export { loadFormat } from './load-format';
 export {
   type EncodingType,

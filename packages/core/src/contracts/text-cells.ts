@@ -1,6 +1,6 @@
 import type { Value } from '../value';
 
-/** Where each cell lies in the UTF-8 text that it was read from, so that a sink can take it without making a value. */
+/** Where each cell lies in some UTF-8 text, so that a sink can take it without making a value. */
 export interface TextCells {
   readonly bytes: Buffer;
   /** For each cell, row by row: its `CELL_FORM`, its start and its end. */
@@ -19,6 +19,6 @@ export const CELL_FORM = {
   bare: 2,
   /** Its bytes are its text, and it is known to be no number or truth value. */
   string: 3,
-  /** It has escapes or parts, so only `valueAt` can read it. */
+  /** Only `valueAt` can read it, as when it has escapes or parts. */
   other: 4,
 } as const;

@@ -30,7 +30,7 @@ export class Draft {
     this.#handle = handle;
     this.#overwrite = options.overwrite;
     if (!options.isGzipped) return;
-    const input = createGzip({ chunkSize: 256 * 1024 });
+    const input = createGzip({ chunkSize: 64 * 1024 });
     const done = pipeline(input, async (pieces: AsyncIterable<Buffer>) => {
       for await (const piece of pieces) await handle.writeFile(piece);
     });

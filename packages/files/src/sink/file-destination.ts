@@ -1,10 +1,13 @@
 import { dirname } from 'node:path';
-import { RowlineError, type TableRef } from '@rowline/core';
+import { isDeepStrictEqual } from 'node:util';
+import { type Column, RowlineError, type TableRef } from '@rowline/core';
 import type { Destination, Encoder, Output } from '@rowline/formats';
 import { clearAbandonedDrafts, Draft, type DraftOptions } from './draft';
 import type { PathTemplate } from './path-template';
 
 interface FileOutput extends Output {
+  /** Whether its first rows had all these columns. */
+  has(columns: readonly Column[]): boolean;
   /** Opens the draft at the first call. */
   draft(): Promise<Draft>;
   discard(): Promise<void>;
@@ -17,9 +20,10 @@ export class FileDestination implements Destination {
   readonly #template: PathTemplate;
   readonly #newEncoder: () => Encoder;
   readonly #options: DraftOptions;
-  readonly #outputs = new Map<string, FileOutput>();
+  readonly #outputs: FileOutput[] = [];
+  /** The output that takes the next rows of each table. */
+  readonly #latest = new Map<string, FileOutput>();
   readonly #clearedFolders = new Set<string>();
-  #part: string | undefined;
   #isSpoiled = false;
 
   private constructor(template: PathTemplate, newEncoder: () => Encoder, options: DraftOptions) {
@@ -37,21 +41,25 @@ export class FileDestination implements Destination {
   ): Promise<FileDestination> {
     const destination = new FileDestination(template, newEncoder, options);
     // A single file is refused before anything is read, and is made even if no row comes.
-    if (!template.hasTable && !template.hasPart) await destination.outputFor(undefined).draft();
+    if (!template.hasTable && !template.hasPart) await destination.outputFor(undefined, []).draft();
     return destination;
   }
 
-  outputFor(table: TableRef | undefined): FileOutput {
+  outputFor(table: TableRef | undefined, columns: readonly Column[]): FileOutput {
     this.#refuseIfSpoiled();
     if (this.separatesTables && !table) {
       throw new RowlineError('config', 'BAD_OPTIONS', 'path has {table}, and these rows name no table', {
         option: 'path',
       });
     }
-    this.#part ??= this.#template.nextPart();
-    const path = this.#template.pathOf(table, this.#part);
-    const output = this.#outputs.get(path) ?? this.#newOutput(path);
-    this.#outputs.set(path, output);
+    const key = this.#template.pathOf(table, '');
+    const latest = this.#latest.get(key);
+    // A stream must get past a change with new columns, so that starts the next part.
+    const startsPart = this.separatesTransactions && latest?.encoder.fixesColumns && !latest.has(columns);
+    if (latest && !startsPart) return latest;
+    const output = this.#newOutput(this.#template.pathOf(table, this.#template.nextPart()), columns);
+    this.#latest.set(key, output);
+    this.#outputs.push(output);
     return output;
   }
 
@@ -69,29 +77,30 @@ export class FileDestination implements Destination {
   async finish(): Promise<void> {
     this.#refuseIfSpoiled();
     const drafts: Draft[] = [];
-    for (const output of this.#outputs.values()) {
+    for (const output of this.#outputs) {
       const draft = await output.draft();
       await draft.write(output.encoder.ending());
       await draft.complete();
       drafts.push(draft);
     }
     for (const draft of drafts) await draft.publish();
-    this.#outputs.clear();
-    this.#part = undefined;
+    this.#outputs.length = 0;
+    this.#latest.clear();
   }
 
   async close(): Promise<void> {
-    const outputs = [...this.#outputs.values()];
-    this.#outputs.clear();
-    this.#part = undefined;
+    const outputs = this.#outputs.splice(0);
+    this.#latest.clear();
     await Promise.all(outputs.map((output) => output.discard()));
   }
 
-  #newOutput(path: string): FileOutput {
+  #newOutput(path: string, first: readonly Column[]): FileOutput {
+    const isFirst = (column: Column): boolean => first.some((other) => isDeepStrictEqual(column, other));
     let opening: Promise<Draft> | undefined;
     const draft = (): Promise<Draft> => (opening ??= this.#openDraft(path));
     return {
       encoder: this.#newEncoder(),
+      has: (columns) => columns === first || columns.every(isFirst),
       draft,
       write: async (bytes) => (await draft()).write(bytes),
       discard: async () => (await opening?.catch(() => undefined))?.discard(),

@@ -1,11 +1,11 @@
 import type { Stats } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
-import { pipeline, Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import { Readable } from 'node:stream';
 import { isRowlineError, type Logger, messageOf, RowlineError } from '@rowline/core';
-import { type Chunk, checkExpansion, type FormatRequest, loadFormat, type Origin } from '@rowline/formats';
+import { type Chunk, type FormatRequest, loadFormat, type Origin } from '@rowline/formats';
 import type { SourceSettings } from '../options';
 import type { FoundFile } from './find-files';
+import { gunzipped } from './gunzip';
 
 const PIECE_BYTES = 256 * 1024;
 
@@ -81,23 +81,10 @@ function originOf(file: FoundFile, handle: FileHandle, stamp: Stamp, maxExpansio
   }
   const stream = (): Readable => Readable.from(pieces(), { highWaterMark: 2 });
   if (!isGzipped) return { name, stream, file: { size, read } };
-  return { name, stream: () => Readable.from(gunzipped(stream(), maxExpansion), { highWaterMark: 4 }) };
-}
-
-async function* gunzipped(packed: Readable, maxExpansion: number): AsyncGenerator<Buffer> {
-  const gunzip = createGunzip({ chunkSize: PIECE_BYTES });
-  let unpackedBytes = 0;
-  try {
-    // An error of either stream destroys both, and so reaches the loop.
-    for await (const piece of pipeline(packed, gunzip, () => {})) {
-      unpackedBytes += piece.length;
-      checkExpansion(gunzip.bytesWritten, unpackedBytes, maxExpansion);
-      yield piece;
-    }
-  } catch (error) {
-    if (!(error as NodeJS.ErrnoException).code?.startsWith('Z_')) throw error;
-    throw new RowlineError('fatal', 'BAD_INPUT', `it is not whole gzip data: ${messageOf(error)}`);
-  }
+  return {
+    name,
+    stream: () => Readable.from(gunzipped({ size, read }, stream, maxExpansion), { highWaterMark: 4 }),
+  };
 }
 
 async function checkUnchanged(handle: FileHandle, stamp: Stamp): Promise<void> {

@@ -25,6 +25,7 @@ interface Plan {
 const out = new ByteWriter();
 
 export class CsvEncoder implements Encoder<Buffer> {
+  readonly fixesColumns = true;
   readonly #settings: WriteSettings;
   readonly #delimiter: number;
   readonly #cells: CellWriter;

@@ -17,9 +17,10 @@ interface FieldPlan {
   readonly encode: (cell: Value) => string;
 }
 
+const out = new ByteWriter();
+
 /** Encodes each row as an object between `before` and `after`. */
 function objectEncoder(before: string, after: string): (data: RowSet) => Buffer {
-  const out = new ByteWriter();
   const planOf = perSchema((columns) =>
     columns.map(({ name, type }): FieldPlan => {
       const lead = Buffer.from(`,${jsonString(name)}:`);

@@ -1,6 +1,7 @@
 import {
   type Batch,
   type Change,
+  type Column,
   isRowlineError,
   type Position,
   RowlineError,
@@ -27,7 +28,7 @@ export interface Destination {
   /** Each transaction has outputs of its own, so rows cannot be encoded ahead of it. */
   readonly separatesTransactions?: boolean;
   /** Does no I/O. */
-  outputFor(table: TableRef | undefined): Output;
+  outputFor(table: TableRef | undefined, columns: readonly Column[]): Output;
   /** All of a transaction has been written. */
   commit?(): Promise<void>;
   /** A transaction failed, perhaps after some of it was written. Never throws. */
@@ -129,7 +130,7 @@ export class EncodingSession implements SinkSession {
     const data = this.#rowsOf(change, position);
     // A poll that found nothing is no reason for a file.
     if (!data || (data.length === 0 && this.#destination.separatesTransactions)) return undefined;
-    const output = this.#destination.outputFor(change.table);
+    const output = this.#destination.outputFor(change.table, data.columns);
     return { output, piece: output.encoder.encode(data), rows: 'rows' in change ? data.length : 0 };
   }
 

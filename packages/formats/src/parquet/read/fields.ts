@@ -5,6 +5,7 @@ import { assembleColumn } from 'hyparquet/src/assemble.js';
 import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import { badInput } from '../../input/errors';
 import { TEXT_DECIMALS_KEY } from '../conventions';
+import type { ColumnCells } from './column-cells';
 import type { LeafReader } from './leaf-reader';
 import { leafType, textDecimal } from './leaf-types';
 import type { Leaf } from './pages';
@@ -17,7 +18,7 @@ export interface Field {
   readonly column: Column;
   readonly leaves: readonly Leaf[];
   /** Takes a reader for each of its leaves. */
-  read(readers: readonly LeafReader[], rows: number): Promise<Value[]>;
+  read(readers: readonly LeafReader[], rows: number): Promise<ColumnCells>;
 }
 
 /** How what hyparquet assembles for a node, if that is not null, becomes a cell. */
@@ -86,7 +87,8 @@ function nestedField(root: SchemaTree, node: SchemaTree): Field {
     async read(readers, rows) {
       const columns = new Map();
       for (const [index, reader] of readers.entries()) columns.set(keys[index], await reader.levels(rows));
-      return assembleColumn(stripped, columns, DEFAULT_PARSERS, 0, rows).map(nullable(shape));
+      const cells = assembleColumn(stripped, columns, DEFAULT_PARSERS, 0, rows).map(nullable(shape));
+      return { values: () => cells };
     },
   };
 }

@@ -2,6 +2,7 @@ import type { Value } from '@rowline/core';
 import { getMaxDefinitionLevel } from 'hyparquet/src/schema.js';
 import type { AsyncPages, SchemaTree } from 'hyparquet/src/types.js';
 import { badInput } from '../../input/errors';
+import { type ColumnCells, cellsInPages, type Run } from './column-cells';
 import type { Leaf, Page } from './pages';
 
 /** The most list elements in one batch, which is one row where rows are large. */
@@ -37,20 +38,18 @@ export class LeafReader {
   }
 
   /** The next cells of a column that is in no list or struct. */
-  async cells(count: number): Promise<Value[]> {
-    const cells = new Array<Value>(count);
-    for (let done = 0; done < count; ) {
+  async cells(count: number): Promise<ColumnCells> {
+    const runs: Run[] = [];
+    for (let left = count; left > 0; ) {
       if (!(await this.#hasEntry())) throw tooFewRows();
-      const { definitionLevels: levels, entries, cell } = this.#page;
-      const end = Math.min(entries, this.#entry + count - done);
-      let value = this.#value;
-      for (let entry = this.#entry; entry < end; entry++) {
-        cells[done++] = levels.length > 0 && levels[entry] === 0 ? null : cell(value++);
-      }
-      this.#entry = end;
-      this.#value = value;
+      const { definitionLevels: levels, entries } = this.#page;
+      const end = Math.min(entries, this.#entry + left);
+      runs.push({ page: this.#page, start: this.#entry, end, firstValue: this.#value });
+      left -= end - this.#entry;
+      for (; this.#entry < end; this.#entry++)
+        if (levels.length === 0 || levels[this.#entry] !== 0) this.#value++;
     }
-    return cells;
+    return cellsInPages(runs, count);
   }
 
   /** The levels and values of the next rows, for hyparquet to assemble. A row may go on into the next page. */

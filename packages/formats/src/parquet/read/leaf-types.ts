@@ -1,11 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { badValue, type ColumnType, converter, type Value } from '@rowline/core';
 import {
+  type ByteWriter,
   checkedJson,
   formatDate,
   formatTime,
   formatTimestamp,
   integerCell,
+  LONGEST_TIMESTAMP,
+  printInteger,
+  putTimestamp,
   SECONDS_PER_DAY,
   shortestFloat32,
 } from '@rowline/core/internal';
@@ -17,12 +21,17 @@ import { FRACTION_DIGITS, INFINITE_DAYS, INFINITE_TICKS } from '../conventions';
 export interface LeafType {
   readonly type: ColumnType;
   readonly cell: (stored: never) => Value;
+  /** Writes the text of an ordinary cell without making a string. For any other, gives false. */
+  readonly print?: (stored: never, out: ByteWriter) => boolean;
 }
 
 /** The Julian day of 1970-01-01, which INT96 counts by. */
 const JULIAN_EPOCH = 2_440_588n;
 /** Far above the 76 digits of the widest decimal that Arrow writes. */
 const MOST_DECIMAL_DIGITS = 1000;
+
+const POINT = 0x2e;
+const SHORT_TEXT = 64;
 
 const asStored = (stored: Value): Value => stored;
 
@@ -55,7 +64,8 @@ export function textDecimal(type: ColumnType): LeafType {
 
 function bytesType(element: SchemaElement, logical: LogicalType | undefined): LeafType {
   const { type_length: length, converted_type: converted } = element;
-  if (logical?.type === 'STRING' || logical?.type === 'ENUM') return { type: { kind: 'text' }, cell: text };
+  if (logical?.type === 'STRING' || logical?.type === 'ENUM')
+    return { type: { kind: 'text' }, cell: text, print: printText };
   if (logical?.type === 'JSON') {
     return { type: { kind: 'json' }, cell: (bytes: Uint8Array) => checkedJson(text(bytes)) };
   }
@@ -97,7 +107,21 @@ function decimal(precision: number, scale: number): LeafType {
     const digits = unscaled.slice(sign.length).padStart(scale + 1, '0');
     return `${sign}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
   };
-  return { type: { kind: 'decimal', precision, scale, finiteOnly: true }, cell };
+  const unit = 10 ** scale;
+  const print = (stored: number | bigint | Uint8Array, out: ByteWriter): boolean => {
+    const unscaled = typeof stored === 'object' ? Number.NaN : Number(stored);
+    const fraction = unscaled % unit;
+    const whole = (unscaled - fraction) / unit;
+    if (!(unscaled >= 0 && Number.isSafeInteger(unscaled) && whole < 2 ** 31) || scale < 1 || scale > 9)
+      return false;
+    printInteger(whole, out);
+    // The leading 1 keeps the zeros after it, and the point then takes its place.
+    const point = out.length;
+    printInteger(unit + fraction, out);
+    out.bytes[point] = POINT;
+    return true;
+  };
+  return { type: { kind: 'decimal', precision, scale, finiteOnly: true }, cell, print };
 }
 
 function signedBigEndian(bytes: Uint8Array): bigint {
@@ -132,7 +156,15 @@ function timestamp(precision: number, isInstant: boolean): LeafType {
     if (stored === INFINITE_TICKS || stored === -INFINITE_TICKS) return stored > 0 ? 'infinity' : '-infinity';
     return fromNanos(stored * BigInt(nanosPerTick), isInstant);
   };
-  return { type: { kind: isInstant ? 'timestamptz' : 'timestamp', precision, range: 'wide' }, cell };
+  const print = (stored: bigint, out: ByteWriter): boolean => {
+    const ticks = Number(stored);
+    if (!(ticks >= 0 && Number.isSafeInteger(ticks))) return false;
+    const rest = ticks % perSecond;
+    const at = out.claim(LONGEST_TIMESTAMP);
+    out.length = putTimestamp(out.bytes, at, (ticks - rest) / perSecond, rest * nanosPerTick, isInstant);
+    return true;
+  };
+  return { type: { kind: isInstant ? 'timestamptz' : 'timestamp', precision, range: 'wide' }, cell, print };
 }
 
 /** A Julian day above the nanoseconds within it. */
@@ -165,6 +197,14 @@ function text(bytes: Uint8Array): string {
   const decoded = page.toString(undefined, bytes.byteOffset, bytes.byteOffset + bytes.length);
   if (decoded.includes('\ufffd') && !isUtf8(bytes)) throw badValue('its text is not UTF-8');
   return decoded;
+}
+
+function printText(bytes: Uint8Array, out: ByteWriter): boolean {
+  const at = out.claim(bytes.length);
+  const target = out.bytes;
+  if (bytes.length > SHORT_TEXT) target.set(bytes, at);
+  else for (let index = 0; index < bytes.length; index++) target[at + index] = bytes[index] as number;
+  return true;
 }
 
 function bufferOf(bytes: Uint8Array): Buffer {

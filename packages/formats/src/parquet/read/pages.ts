@@ -1,5 +1,6 @@
 import { brotliDecompressSync, crc32, gunzipSync } from 'node:zlib';
 import type { Value } from '@rowline/core';
+import type { ByteWriter } from '@rowline/core/internal';
 import type { ColumnMetaData, Compressors, DecodedArray, PageHeader, SchemaTree } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { decompressPage, readDataPage, readDataPageV2 } from 'hyparquet/src/datapage.js';
@@ -41,6 +42,8 @@ export interface Page {
   readonly valueBytes: number;
   /** The cell of a value that is there, counted from 0. */
   cell(index: number): Value;
+  /** Writes that cell's text, if that is quicker than making the cell. */
+  print?(index: number, out: ByteWriter): boolean;
 }
 
 /** The data pages of one column of one row group, read from the file one at a time. */
@@ -77,16 +80,20 @@ export async function* readPages(
       const lookUp = (first ?? second)?.encoding.endsWith('_DICTIONARY') ? dictionary : undefined;
       const read = lookUp?.cell ?? toCell;
       const cell = (index: number): Value => read(dataPage[index] ?? missingValue());
+      const printStored = lookUp ? undefined : (leaf.print as Printer | undefined);
       left -= entries;
       yield {
         ...levels,
         entries,
         cell,
+        print: printStored && ((index, out) => printStored(dataPage[index] ?? missingValue(), out)),
         valueBytes: lookUp?.widest ?? header.uncompressed_page_size / entries,
       };
     }
   }
 }
+
+type Printer = (stored: unknown, out: ByteWriter) => boolean;
 
 interface Dictionary {
   readonly widest: number;

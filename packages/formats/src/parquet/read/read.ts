@@ -1,21 +1,13 @@
 import { createHash } from 'node:crypto';
-import {
-  BATCH_BYTES,
-  type Column,
-  insertBatch,
-  isRowlineError,
-  messageOf,
-  quoted,
-  type Row,
-  type RowSet,
-  type Value,
-} from '@rowline/core';
+import { BATCH_BYTES, insertBatch, rowSet } from '@rowline/core';
 import { type ColumnMetaData, type FileMetaData, parquetMetadata, type RowGroup } from 'hyparquet';
 import type { Chunk, FormatRequest, Origin, RandomAccess } from '../../format';
 import { shortDigest } from '../../input/digest';
 import { badInput, inputChanged } from '../../input/errors';
 import { checkExpansion } from '../../input/expansion';
 import type { ReadSettings } from '../../options';
+import { columnarRows } from './columnar-rows';
+import { columnFrom, damaged } from './damage';
 import { type Field, fieldsOf } from './fields';
 import { LeafReader } from './leaf-reader';
 import { readPages } from './pages';
@@ -36,7 +28,6 @@ export async function* readParquet(
   if (after && after.digest !== digest) throw inputChanged();
   const { fields, groups } = await readFooter(file).catch(damaged('its footer'));
   const columns = fields.map(({ column }) => column);
-  const rowsOf = name === undefined ? 'row' : `${name} row`;
   let unpackedBytes = 0;
   const onUnpack = (bytes: number): void => {
     unpackedBytes += bytes;
@@ -52,11 +43,7 @@ export async function* readParquet(
     const eachField = async <Result>(task: (field: Field, own: LeafReader[]) => Promise<Result>) => {
       const results: Result[] = [];
       for (const [field, own] of readers) {
-        results.push(
-          await task(field, own).catch(
-            damaged(`the column ${quoted(field.column.name)} from row ${done + 1}`),
-          ),
-        );
+        results.push(await task(field, own).catch(damaged(columnFrom(field.column, done))));
       }
       return results;
     };
@@ -67,7 +54,7 @@ export async function* readParquet(
       const wanted = done < skipped ? skipped - done : batchRows;
       const count = Math.min(wanted, end - done, Math.ceil(BATCH_BYTES / rowBytes));
       const cells = await eachField((field, own) => field.read(own, count));
-      const rows = columnarRows(columns, cells, count, rowBytes, (row) => `${rowsOf} ${row + 1}`, done);
+      const rows = columnarRows({ columns, rowBytes, name }, cells, done, count);
       done += count;
       if (done === end) await eachField((_, own) => Promise.all(own.map((reader) => reader.end())));
       if (done > skipped) yield { batch: insertBatch(rows), progress: { records: done, digest } };
@@ -75,7 +62,7 @@ export async function* readParquet(
   }
   // A file with no rows still names its columns.
   if (done === skipped) {
-    const none = columnarRows(columns, [], 0, 0, String, 0);
+    const none = rowSet(columns, []);
     yield { batch: insertBatch(none), progress: { records: done, digest } };
   }
 }
@@ -124,36 +111,6 @@ function openReaders(
   );
 }
 
-/** Keeps a list for each column, which costs the collector less than a list for each row. */
-function columnarRows(
-  columns: readonly Column[],
-  cells: readonly (readonly Value[])[],
-  length: number,
-  rowBytes: number,
-  place: (rowOfFile: number) => string,
-  firstRow: number,
-): RowSet {
-  return {
-    columns,
-    length,
-    bytes: Math.ceil(length * rowBytes),
-    locate: (row) => place(firstRow + row),
-    rows() {
-      const rows = new Array<Row>(length);
-      for (let row = 0; row < length; row++) {
-        const values = new Array<Value>(cells.length);
-        for (let index = 0; index < values.length; index++) values[index] = (cells[index] as Value[])[row];
-        rows[row] = values;
-      }
-      return rows;
-    },
-    slice(start, end) {
-      const sliced = cells.map((column) => column.slice(start, end));
-      return columnarRows(columns, sliced, end - start, rowBytes, place, firstRow + start);
-    },
-  };
-}
-
 async function digestOf(file: RandomAccess, signal: AbortSignal): Promise<string> {
   const hash = createHash('sha256');
   for (let at = 0; at < file.size; at += MEBIBYTE) {
@@ -161,12 +118,4 @@ async function digestOf(file: RandomAccess, signal: AbortSignal): Promise<string
     hash.update(await file.read(at, MEBIBYTE));
   }
   return shortDigest(hash);
-}
-
-/** Damage shows as any error at all from the decoder, and a bad value leaves its whole page in doubt. */
-function damaged(part: string): (error: unknown) => never {
-  return (error) => {
-    if (isRowlineError(error) && error.kind !== 'row') throw error;
-    throw badInput(`${part} cannot be read: ${messageOf(error)}`);
-  };
 }

@@ -2,10 +2,12 @@ import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import { type Column, isRowlineError, messageOf, RowlineError, type RowSet } from '@rowline/core';
 import { isUntyped } from '@rowline/core/internal';
 import { ByteWriter, ParquetWriter } from 'hyparquet-writer';
+import { snappyCompressor } from 'hysnappy';
 import type { Encoder } from '../../format';
 import type { WriteSettings } from '../../options';
 import { blame, notInColumns, perSchema } from '../../output/plans';
 import { TEXT_DECIMALS_KEY } from '../conventions';
+import { ColumnValues } from './column-values';
 import { type FileColumn, fileColumn, type Sample } from './columns';
 import { isTextDecimal, type SchemaElement, type Storage } from './storage';
 
@@ -15,6 +17,7 @@ const GROUP_BYTES = 8 * 1024 * 1024;
 const NOTHING = Buffer.alloc(0);
 
 const COMPRESSORS = {
+  SNAPPY: snappyCompressor(),
   GZIP: (bytes: Uint8Array): Uint8Array => gzipSync(bytes),
   // The default quality is meant for files that are made once and served often, and is a hundred times slower.
   BROTLI: (bytes: Uint8Array): Uint8Array =>
@@ -31,6 +34,7 @@ type Plan = readonly ({ readonly index: number; readonly store: Storage['store']
 
 /** Keeps rows until they fill a row group. The first group settles the columns and their types. */
 export class ParquetEncoder implements Encoder<RowSet> {
+  readonly fixesColumns = true;
   readonly #settings: WriteSettings;
   readonly #out = new ByteWriter();
   readonly #planOf = perSchema((columns) => this.#plan(columns));
@@ -57,15 +61,25 @@ export class ParquetEncoder implements Encoder<RowSet> {
   flush(): Buffer {
     if (this.#kept.every(({ length }) => length === 0)) return NOTHING;
     const { columns, writer } = this.#open();
-    const values = columns.map((): unknown[] => []);
-    for (const data of this.#kept) this.#store(data, values);
-    const columnData = columns.map(({ name, type }, index) => ({
-      name,
-      data: values[index] as unknown[],
-      // A bound that is cut short would not be a JSON document.
-      statistics: type.kind !== 'json' && type.kind !== 'array',
-    }));
-    writer.write({ columnData, rowGroupSize: values[0]?.length });
+    const rows = this.#kept.reduce((total, { length }) => total + length, 0);
+    const values = columns.map(({ elements }) => new ColumnValues(elements[0] as SchemaElement, rows));
+    let stored = 0;
+    for (const data of this.#kept) {
+      this.#store(data, values);
+      stored += data.length;
+      for (const column of values) column.padTo(stored);
+    }
+    const columnData = columns.map(({ name, type }, index) => {
+      const { data, encoding } = values[index] as ColumnValues;
+      // A bound that is cut short would not be a JSON document, and one of free text rules out no row group.
+      return {
+        name,
+        data,
+        encoding,
+        statistics: encoding !== 'PLAIN' && type.kind !== 'json' && type.kind !== 'array',
+      };
+    });
+    writer.write({ columnData, rowGroupSize: rows });
     this.#kept = [];
     this.#cells = 0;
     this.#bytes = 0;
@@ -99,7 +113,7 @@ export class ParquetEncoder implements Encoder<RowSet> {
       .map(({ name, type }) => ({ name, ...type }));
     const writer = new ParquetWriter({
       writer: this.#out,
-      schema: schemaOf(columns).map(withJsonAsText),
+      schema: schemaOf(columns).map(asStored),
       codec: compression === 'NONE' ? 'UNCOMPRESSED' : compression,
       compressors: COMPRESSORS,
       kvMetadata:
@@ -117,28 +131,29 @@ export class ParquetEncoder implements Encoder<RowSet> {
     });
   }
 
-  #store(data: RowSet, values: readonly unknown[][]): void {
+  #store(data: RowSet, values: readonly ColumnValues[]): void {
     const rows = data.rows();
-    const total = (values[0]?.length ?? 0) + rows.length;
     for (const [source, step] of this.#planOf(data).entries()) {
-      const column = step && (values[step.index] as unknown[]);
+      const column = step && values[step.index];
       let row = 0;
       try {
         for (; row < rows.length; row++) {
           const cell = rows[row]?.[source] ?? null;
-          if (column) column.push(cell === null ? null : step.store(cell));
+          if (step && column) column.push(cell === null ? null : step.store(cell));
           else if (cell !== null) throw notInColumns(data, row, source, 'the first Parquet row group');
         }
       } catch (error) {
         throw isRowlineError(error, 'row') ? cannotStore(error, data, row, source) : error;
       }
     }
-    for (const column of values) while (column.length < total) column.push(null);
   }
 
   #take(): Buffer {
-    const bytes = Buffer.from(this.#out.getBuffer());
-    this.#out.index = 0;
+    const out = this.#out;
+    const bytes = Buffer.from(out.buffer, 0, out.index);
+    // The offset stays, as the footer counts by it.
+    const { buffer, view, index } = new ByteWriter();
+    Object.assign(out, { buffer, view, index });
     return bytes;
   }
 }
@@ -162,11 +177,12 @@ function schemaOf(columns: readonly FileColumn[]): SchemaElement[] {
   return [{ name: 'schema', num_children: columns.length }, ...columns.flatMap(({ elements }) => elements)];
 }
 
-/** The writer would turn JSON text into a JSON string, so it learns the type only for the footer. */
-function withJsonAsText(element: SchemaElement): SchemaElement {
-  return element.converted_type === 'JSON'
-    ? { ...element, converted_type: 'UTF8', logical_type: undefined }
-    : element;
+/** The writer would turn JSON text into a JSON string, and copy 64-bit values. It learns their types for the footer. */
+function asStored(element: SchemaElement): SchemaElement {
+  if (element.converted_type === 'JSON')
+    return { ...element, converted_type: 'UTF8', logical_type: undefined };
+  const isSigned64 = element.type === 'INT64' && element.converted_type !== 'UINT_64';
+  return isSigned64 ? { ...element, converted_type: undefined, logical_type: undefined } : element;
 }
 
 /** Its batch was taken long ago, so the row cannot be set aside any more. */
