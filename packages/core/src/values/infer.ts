@@ -33,13 +33,16 @@ export interface DecimalLimits {
 const SHORT_INTEGER = /^(?:0|-?[1-9]\d{0,17})$/;
 /** No zero or plus sign in front, as in `007` and `+44`. Without a point or a sign, `12e3` may be a code. */
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+(?:[eE][+-]?\d{1,3})?|[eE][+-]\d{1,3})?$/;
-const LOCAL_NUMBER = /^-?(?:0[.,]|[1-9])[\d.,'’ ]*\d$/;
+const LOCAL_NUMBER = /^-?(?:0[.,]|[1-9])[\d.,'’\s]*\d$/;
+const GROUPED_NUMBER = /^-?[1-9]\d{0,2}(?:,\d{3})+\.\d+$/;
 const BOOLEAN = /^(?:true|false)$/i;
 /** Databases keep microseconds, so a finer time would be rounded. */
 const TIME = /^(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,6}0*)?$/;
 const TIMESTAMP =
   /^\d{4}-\d\d-\d\d(?:[T ](?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d{1,6}0*)?)?(?:Z| ?[+-]\d\d(?::?\d\d)?)?)?$/;
 const LOCAL_DATE = /^\d\d?[-/.]\d\d?[-/.]\d{4}\b/;
+/** With the year first or the month in letters, no later date of the column can be in doubt. */
+const CLEAR_DATE = /^(?:\d{4}\/\d\d?\/\d\d?|\d\d?[- ][a-z]{3,9}[- ]\d{4}|[a-z]{3,9} \d\d?, \d{4})\b/i;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 export function isUntyped({ kind }: ColumnType): boolean {
@@ -78,10 +81,12 @@ function kindOfSpelling(text: string, type: SpelledType, limits: DecimalLimits):
   if (SHORT_INTEGER.test(text)) return 'integer';
   if (text === '' || isMissingMark(text)) return undefined;
   if (BOOLEAN.test(text)) return 'boolean';
-  if (type.dateOrder && LOCAL_DATE.test(text)) {
+  if (CLEAR_DATE.test(text) || (type.dateOrder && LOCAL_DATE.test(text))) {
     return kindOfString(unlessBad(() => respellTemporal(text, 'timestamp', type.dateOrder)) ?? '');
   }
-  if (!NUMBER.test(text) && !isLocalNumber(text, type)) return kindOfString(text);
+  if (isNonFiniteText(text)) return kindOfNumber(text, limits);
+  if (!NUMBER.test(text) && !GROUPED_NUMBER.test(text) && !isLocalNumber(text, type))
+    return kindOfString(text);
   const number = unlessBad(() => respellNumber(text, type));
   return number === undefined ? 'text' : kindOfNumber(number, limits);
 }
