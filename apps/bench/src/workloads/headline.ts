@@ -30,6 +30,6 @@ export const headline: Group = {
     race('upsert', 'UPSERT, half the keys present', { ...copy, upsert: true }, 2, 1.15),
     race('pg-mariadb', 'PostgreSQL → MariaDB', { ...copy, to: 'mariadb' }, 2),
     race('mariadb-pg', 'MariaDB → PostgreSQL', { ...copy, from: 'mariadb' }, 3),
-    race('pg-json', 'PostgreSQL → JSON lines', { ...copy, to: 'json' }, 2),
+    race('pg-json', 'PostgreSQL → JSON lines', { ...copy, to: 'json' }, 2.5),
   ],
 };

@@ -1,5 +1,6 @@
 import type { Group } from '../workload';
 import { databases } from './databases';
+import { files } from './files';
 import { headline } from './headline';
 import { polling } from './polling';
 import { scale } from './scale';
@@ -8,4 +9,13 @@ import { verification } from './verify';
 import { wide } from './wide';
 
 /** `scale` comes last, since its large tables would crowd the others out of the page cache. */
-export const groups: readonly Group[] = [headline, wide, timebase, verification, databases, polling, scale];
+export const groups: readonly Group[] = [
+  headline,
+  wide,
+  files,
+  timebase,
+  verification,
+  databases,
+  polling,
+  scale,
+];

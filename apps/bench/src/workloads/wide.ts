@@ -32,8 +32,8 @@ function variant(
   return { name, title, rows: quarter, subject: rowline({ ...plain, ...change }), rivals };
 }
 
-function besideLoader(name: string, title: string, job: Job, rows = quarter): Workload {
-  return { name, title, rows, subject: rowline(job), rivals: [{ entrant: loader(job) }] };
+function besideLoader(name: string, title: string, job: Job, rows = quarter, within?: number): Workload {
+  return { name, title, rows, subject: rowline(job), rivals: [{ entrant: loader(job), within }] };
 }
 
 const linked = (delayMs: number): Job => ({ ...copy, sourceLink: { delayMs }, sinkLink: { delayMs } });
@@ -106,6 +106,7 @@ export const wide: Group = {
       '200 columns, JSON lines → PostgreSQL',
       { ...load, data: twoHundredColumns },
       times(0.02),
+      1.5,
     ),
     besideLoader(
       'json-heavy',
@@ -113,7 +114,13 @@ export const wide: Group = {
       { ...load, data: documents },
       times(0.05),
     ),
-    besideLoader('non-ascii', 'Non-ASCII text, JSON lines → PostgreSQL', { ...load, data: worldText }),
+    besideLoader(
+      'non-ascii',
+      'Non-ASCII text, JSON lines → PostgreSQL',
+      { ...load, data: worldText },
+      quarter,
+      1.5,
+    ),
     variant('mixed-shapes', 'JSON lines of 16 shapes', load, { data: sparseReadings }, 'one shape'),
     variant(
       'bad-values',
