@@ -71,10 +71,15 @@ export class VersionWatch {
     note: (markings: readonly Marking[]) => void,
   ): void {
     let rows: readonly Row[] | undefined;
+    const oldKeys = change.before && this.#session.rowKeys?.({ ...change, rows: change.before });
     for (const [row, key] of (this.#session.rowKeys?.(change) ?? []).entries()) {
       if (key === undefined) continue;
       const letter = letterFor(row, key);
       if (letter === 'stored') continue;
+      const oldKey = oldKeys?.[row];
+      // The row has moved to another key, so a letter for the old one would bring it back.
+      if (oldKey !== undefined && oldKey !== key)
+        note(this.letters.afterRow(oldKey, { ...change, op: 'delete' }, []));
       if (this.letters.has(key)) {
         rows ??= change.rows.rows();
         note(this.letters.afterRow(key, change, rows[row] as Row));

@@ -76,6 +76,9 @@ export function askForBulk(driver: Driver, socket: Socket): () => boolean {
     (login.mariadbExtendedClientFlags & (login.handshake?.mariadbExtendedCapabilityFlags ?? 0)) === both;
 }
 
+/** A command has been sent by the time it is answered, so the next can use its megabytes again. */
+const commandBuffers = new WeakMap<Driver, Buffer>();
+
 /** Queues a command of the driver's that sends these bytes, and reads the answer as it would a query's. */
 export function sendCommand(driver: Driver, parts: readonly Buffer[], answer: Answer): void {
   queueCommand(driver, parts, answer, (command) => command.resultsetHeader);
@@ -103,7 +106,13 @@ function queueCommand(
   reader: (command: Command) => unknown,
 ): void {
   const internals = internalsOf(driver);
-  const buffer = Buffer.concat([Buffer.alloc(PACKET_HEADER), ...parts]);
+  const length = parts.reduce((total, part) => total + part.length, PACKET_HEADER);
+  const spare = commandBuffers.get(driver);
+  const whole = spare && spare.length >= length ? spare : Buffer.allocUnsafeSlow(length);
+  commandBuffers.set(driver, whole);
+  const buffer = whole.subarray(0, length);
+  let at = PACKET_HEADER;
+  for (const part of parts) at += part.copy(buffer, at);
   const command = internals.constructor.createQuery('', answer);
   command.start = (_, link) => {
     link.writePacket({
