@@ -20,7 +20,7 @@ function sourceOf(...steps) {
       else yield { changes: [{ op: 'insert', rows: { ...fromRecords([{ id: step }]), bytes: 9_000_000 } }] };
     }
   }
-  const traits = { resumable: false, bounded: true, repeatable: true, emits: ['insert'] };
+  const traits = { resumable: false, bounded: true, repeatable: false, emits: ['insert'] };
   return { role: 'source', ...traits, plan: async () => ({ identity: {}, parts: [{ id: '', read }] }) };
 }
 

@@ -18,11 +18,10 @@ import { RejectList } from '../table/reject-list';
 import type { TargetTable } from '../table/target-table';
 import { applyChanges, asWholeWrite, placeChanges } from './apply-changes';
 import { outcomeUnknown } from './lost-commit';
+import { meetRepeatedKeys, refuseManyRepeats } from './repeated-keys';
 import { SelfReferences } from './self-references';
 import type { TargetConnection } from './target-connection';
 import { Transaction } from './transaction';
-
-const MOST_REPEATS = 16;
 
 type StateStep = (state: StateTables) => Promise<void>;
 
@@ -201,8 +200,11 @@ export class SqlSinkTransaction implements SinkTransaction {
       const wasOpen = this.#transaction.isOpen;
       await this.#enlistTables(changes);
       if (!wasOpen) await this.#runFirstSteps();
-      const applied = (await own.load()) ? await this.#tryParentsFirst(changes, own) : undefined;
-      return applied ?? (await this.#write(changes, own, this.#isolates));
+      // The source of a replacement may be one that cannot be read again to find a bad row.
+      const isGuarded =
+        (await own.load()) || (this.#host.settings.writeMode === 'OVERWRITE' && !this.#isolates);
+      const applied = isGuarded ? await this.#tryParentsFirst(changes, own) : undefined;
+      return applied ?? (await this.#write(changes, own, isGuarded || this.#isolates));
     } catch (error) {
       if (wantsMore(error)) throw error;
       await this.#transaction.rollback();
@@ -300,25 +302,6 @@ function refusedEarly(changes: readonly PlacedChange[]): number {
     refused += table.encoder(change.op)?.encode(change.rows).refusals.length ?? 0;
   }
   return refused;
-}
-
-async function meetRepeatedKeys(changes: readonly PlacedChange[]): Promise<boolean> {
-  let hasChanged = false;
-  for (const encoder of new Set(
-    changes.filter(hasRows).map(({ table, change }) => table.encoder(change.op)),
-  )) {
-    if (await encoder?.meetRepeatedKeys()) hasChanged = true;
-  }
-  return hasChanged;
-}
-
-/** Each version of a row in one transaction makes the next slower to write, so shorter ones are asked for. */
-function refuseManyRepeats(changes: readonly PlacedChange[]): void {
-  let repeats = 0;
-  for (const { table, change } of changes.filter(hasRows))
-    repeats += table.encoder(change.op)?.repeatsIn(change.rows) ?? 0;
-  if (repeats > changes.length + MOST_REPEATS)
-    throw new RowlineError('row', 'MANY_REPEATS', 'keys repeat too often for one transaction');
 }
 
 /** Runs the check the first time, and is false after that. */
