@@ -6,13 +6,13 @@ import { type SyncOptions, type SyncSettings, settingsOf } from './options';
 import { planWork } from './plan/plan';
 import type { SyncPlan } from './plan/plan-types';
 import { scriptOf } from './plan/script';
-import type { SyncReport } from './report';
+import type { SyncReport, TableReport } from './report';
 import { Side } from './side';
 import { buildTables, putBack } from './steps/build';
 import { createTables } from './steps/create';
 import { loadTables } from './steps/load';
 import { refreshKeptTables } from './steps/refresh';
-import { RunState } from './steps/run-state';
+import { RunState, type TableRun } from './steps/run-state';
 import { setSequences } from './steps/sequences';
 import { TableStates } from './table-states';
 
@@ -171,27 +171,7 @@ export class SyncRun {
   report(): SyncReport {
     const { tables, failures, leftOut } = this.#state;
     return {
-      tables: tables.map(
-        ({
-          source: { schema, name, estimatedRows, estimatedBytes },
-          target,
-          action,
-          status,
-          rows,
-          changes,
-        }) => {
-          return {
-            source: { schema, name },
-            target,
-            action,
-            status,
-            rows,
-            changes,
-            estimatedRows,
-            estimatedBytes,
-          };
-        },
-      ),
+      tables: tables.map(tableReport),
       failures: [...failures],
       leftOut: [...this.plan.leftOut, ...leftOut],
       notes: this.plan.notes,
@@ -215,4 +195,9 @@ export class SyncRun {
     }
     await this.#release();
   }
+}
+
+function tableReport({ source, target, action, status, rows, changes }: TableRun): TableReport {
+  const { schema, name, estimatedRows, estimatedBytes } = source;
+  return { source: { schema, name }, target, action, status, rows, changes, estimatedRows, estimatedBytes };
 }

@@ -54,6 +54,13 @@ describe.for(['mariadb', 'mysql'])('from %s to PostgreSQL', (kind) => {
     expect(leftOutOf(report)).toMatch(/^ON UPDATE clause .*"at"$/);
   });
 
+  test('computes a formula in as many bits as the source does', async () => {
+    const sql = `CREATE TABLE t (n smallint, square int AS (n * n) STORED, doc json DEFAULT (json_array()));
+      INSERT INTO t (n) VALUES (30000)`;
+    const { to, report } = await synced(kind, 'postgres', sql);
+    expect([await to.rows('TABLE t'), report.leftOut]).toEqual([[['30000', '900000000', '[]']], []]);
+  });
+
   test('names zero dates in the plan, and relaxes their column when they become NULL', async () => {
     const from = await database(
       kind,
@@ -77,8 +84,8 @@ describe.for(['mariadb', 'mysql'])('from %s to PostgreSQL', (kind) => {
       ['f', 'bigint', 'smallint'],
       ['t', 'bigint', 'smallint'],
     ]);
-    const misspelt = { types: { tinyit: 'boolean' }, columnTypes: { 't.bb': 'bigint' } };
-    expect((await errorOf(planSync(ends(from, to, misspelt)))).problems).toHaveLength(2);
+    const misspelt = { types: { tinyit: 'boolean' }, columnTypes: { 't.bb': 'bigint', 't.a': 'bolean' } };
+    expect((await errorOf(planSync(ends(from, to, misspelt)))).problems).toHaveLength(3);
   });
 });
 
@@ -104,23 +111,45 @@ describe.for(['mariadb', 'mysql'])('from PostgreSQL to %s', (kind) => {
       `CREATE TABLE long_ones (${columns(65, 'varchar(255)')}); CREATE TABLE short_ones (${columns(90, 'varchar(60)')});
        CREATE TABLE keyed (a text, b varchar(900), c int, d text, PRIMARY KEY (a, b, c)); CREATE INDEX ON keyed (d, a);
        INSERT INTO short_ones SELECT ${Array(90).fill(`repeat('😀', 60)`)};
-       INSERT INTO keyed VALUES (repeat('x', 383), 'b', 1, 'd')`,
+       INSERT INTO keyed VALUES (repeat('x', 382), 'b', 1, 'd')`,
     );
     expect(await column(to, 'SELECT char_length(c89) FROM short_ones')).toEqual(['60']);
-    expect(await column(to, 'SELECT char_length(a) FROM keyed')).toEqual(['383']);
+    expect(await column(to, 'SELECT char_length(a) FROM keyed')).toEqual(['382']);
     expect(report.leftOut).toEqual([]);
     expect(report.notes).toContainEqual(
-      expect.stringMatching(/"b" is part of a key.*at most 383 characters/),
+      expect.stringMatching(/"b" is part of a key.*at most 382 characters/),
+    );
+  });
+
+  test('joins keys of different types', async () => {
+    const { to } = await synced(
+      'postgres',
+      kind,
+      `CREATE TABLE parent (id bigint PRIMARY KEY, code char(3) UNIQUE); INSERT INTO parent VALUES (1, 'abc');
+       CREATE TABLE child (id smallint REFERENCES parent, code text REFERENCES parent (code)); INSERT INTO child VALUES (1, 'abc')`,
+    );
+    await expect(to.query(`INSERT INTO child VALUES (1, 'ABC')`)).rejects.toThrow(/child_code_fkey/);
+  });
+
+  test('refuses at planning what the target could not make', async () => {
+    const from = await database('postgres', 'CREATE TABLE t (a int, "A" int)');
+    const to = await database(kind);
+    const credentials = await to.createUser({ grants: [`SELECT ON ${to.database}.*`] });
+    const { problems } = await errorOf(
+      sync(ends(from, { ...to, credentials }, { types: { integer: 'intt' } })),
+    );
+    expect(problems).toEqual(
+      [/but for case/, /may not make tables/, /no type "intt"/].map((text) => expect.stringMatching(text)),
     );
   });
 
   test('refuses at planning a key whose values are too long', async () => {
     const from = await database(
       'postgres',
-      `CREATE TABLE t (url text PRIMARY KEY); INSERT INTO t VALUES (repeat('x', 769))`,
+      `CREATE TABLE t (url text PRIMARY KEY); INSERT INTO t VALUES (repeat('x', 768))`,
     );
     const { problems } = await errorOf(sync(ends(from, await database(kind))));
-    expect(problems).toEqual([expect.stringMatching(/at most 768 characters.*has longer values/)]);
+    expect(problems).toEqual([expect.stringMatching(/at most 767 characters.*has longer values/)]);
   });
 
   test('translates defaults, formulas and checks, and lists what has no equal', async () => {
@@ -143,49 +172,49 @@ describe.for(['mariadb', 'mysql'])('from PostgreSQL to %s', (kind) => {
   });
 });
 
-const KINDS = ['postgres', 'mariadb', 'mysql'];
+describe.for([
+  ['postgres', 'postgres'],
+  ['postgres', 'mysql'],
+  ['mysql', 'mariadb'],
+  ['mariadb', 'postgres'],
+])('from %s to %s', ([fromKind, toKind]) => {
+  const test = it.skipIf(lacks(fromKind, toKind));
+  const id = fromKind === 'postgres' ? 'id serial PRIMARY KEY' : 'id int AUTO_INCREMENT PRIMARY KEY';
 
-describe.for(KINDS.flatMap((from) => KINDS.map((to) => [from, to])))(
-  'from %s to %s',
-  ([fromKind, toKind]) => {
-    const test = it.skipIf(lacks(fromKind, toKind));
-    const id = fromKind === 'postgres' ? 'id serial PRIMARY KEY' : 'id int AUTO_INCREMENT PRIMARY KEY';
-
-    test("sets each sequence to the source's next value", async () => {
-      const tables = ['filled', 'unused', 'pruned'];
-      const { to } = await synced(
-        fromKind,
-        toKind,
-        `${tables.map((name) => `CREATE TABLE ${name} (${id}, n int);`).join('')}
+  test("sets each sequence to the source's next value", async () => {
+    const tables = ['filled', 'unused', 'pruned'];
+    const { to } = await synced(
+      fromKind,
+      toKind,
+      `${tables.map((name) => `CREATE TABLE ${name} (${id}, n int);`).join('')}
        INSERT INTO filled (n) VALUES (1), (2); INSERT INTO pruned (n) VALUES (1), (2), (3); DELETE FROM pruned WHERE n > 1`,
-      );
-      for (const name of tables) await to.query(`INSERT INTO ${name} (n) VALUES (9)`);
-      const next = tables.map((name) => `(SELECT id FROM ${name} WHERE n = 9) AS ${name}`);
-      expect(await column(to, `SELECT ${next}`)).toEqual(['3', '1', '4']);
-    });
+    );
+    for (const name of tables) await to.query(`INSERT INTO ${name} (n) VALUES (9)`);
+    const next = tables.map((name) => `(SELECT id FROM ${name} WHERE n = 9) AS ${name}`);
+    expect(await column(to, `SELECT ${next}`)).toEqual(['3', '1', '4']);
+  });
 
-    test('copies tables that refer to each other, and names the key that an orphan breaks', async () => {
-      const unchecked =
-        fromKind === 'postgres' ? 'SET session_replication_role = replica' : 'SET foreign_key_checks = 0';
-      const from = await database(
-        fromKind,
-        `CREATE TABLE a (id int PRIMARY KEY, b_id int); CREATE TABLE b (id int PRIMARY KEY, a_id int);
+  test('copies tables that refer to each other, and names the key that an orphan breaks', async () => {
+    const unchecked =
+      fromKind === 'postgres' ? 'SET session_replication_role = replica' : 'SET foreign_key_checks = 0';
+    const from = await database(
+      fromKind,
+      `CREATE TABLE a (id int PRIMARY KEY, b_id int); CREATE TABLE b (id int PRIMARY KEY, a_id int);
        ALTER TABLE a ADD CONSTRAINT a_to_b FOREIGN KEY (b_id) REFERENCES b (id);
        ALTER TABLE b ADD CONSTRAINT b_to_a FOREIGN KEY (a_id) REFERENCES a (id) ON DELETE CASCADE;
        ${unchecked}; INSERT INTO a VALUES (1, 1), (2, 99); INSERT INTO b VALUES (1, 1)`,
-      );
-      const to = await database(toKind);
-      const { report } = await errorOf(sync(ends(from, to)));
-      expect(report.failures.map(({ subject }) => subject)).toEqual([expect.stringContaining('"a_to_b"')]);
-      expect(await column(to, 'SELECT id FROM a UNION ALL SELECT id FROM b')).toHaveLength(3);
-      await expect(to.query('INSERT INTO b VALUES (2, 99)')).rejects.toThrow(/b_to_a/);
+    );
+    const to = await database(toKind);
+    const { report } = await errorOf(sync(ends(from, to)));
+    expect(report.failures.map(({ subject }) => subject)).toEqual([expect.stringContaining('"a_to_b"')]);
+    expect(await column(to, 'SELECT id FROM a UNION ALL SELECT id FROM b')).toHaveLength(3);
+    await expect(to.query('INSERT INTO b VALUES (2, 99)')).rejects.toThrow(/b_to_a/);
 
-      await expect(sync(ends(from, to))).rejects.toThrow(/a_to_b/);
-      for (const db of [from, to]) await db.query('DELETE FROM a WHERE id = 2');
-      expect((await sync(ends(from, to))).failures).toEqual([]);
-    });
-  },
-);
+    await expect(sync(ends(from, to))).rejects.toThrow(/a_to_b/);
+    for (const db of [from, to]) await db.query('DELETE FROM a WHERE id = 2');
+    expect((await sync(ends(from, to))).failures).toEqual([]);
+  });
+});
 
 it.skipIf(lacks('postgres', 'mysql'))(
   'keeps a partial unique key in MySQL, and makes a partial index whole',

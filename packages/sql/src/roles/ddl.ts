@@ -54,6 +54,8 @@ export interface Ddl<C extends Connection = Connection> {
   readonly clustersRows: boolean;
   /** The statements of one `run` are all undone if one fails. */
   readonly rollsBack?: boolean;
+  /** A table cannot have two columns whose names differ only in case. */
+  readonly ignoresColumnCase?: boolean;
   readonly holdsZeroDates?: boolean;
   /** The namespaces that each kind of name must be unique in. One that starts with `table` is a table's own. */
   readonly namespaces: Readonly<Record<NamedKind, readonly string[]>>;
@@ -64,6 +66,10 @@ export interface Ddl<C extends Connection = Connection> {
   run(connection: C, statements: readonly string[]): Promise<QueryResult>;
   /** One statement that does the work of both, if there is one. A table is then read or rebuilt only once. */
   merge?(first: string, second: string): string | undefined;
+  /** Whether the role may make tables in this schema, and the schema if it is missing. */
+  mayCreateIn?(connection: C, schema: string): Promise<boolean>;
+  /** Whether a type that the user gave is one. */
+  knowsType?(connection: C, sql: string): Promise<boolean>;
   /** None if the schema exists. */
   createSchema(name: string): readonly string[];
   /** One choice for each column, within the limits on rows and keys. */

@@ -16,6 +16,8 @@ export interface ExpressionStyle {
 export interface ExpressionRules {
   /** A condition is a value, and a boolean column is a condition. */
   readonly hasBooleans: boolean;
+  /** The type to compute whole numbers in, where a product of two small ones would overflow their type. */
+  readonly wideInteger?: string;
   /** For a canonical cell of the source's type, in the column that is made for that type. */
   literal(cell: Value, type: ColumnType): string;
   /** `type` is that of the column that takes the result, if one does. */

@@ -17,6 +17,7 @@ import { pairColumns } from './columns';
 import { isOwnSource, placeTables, type Survey } from './placement';
 import type { Placement, TableWork, Work } from './plan-types';
 import { setAside } from './set-aside';
+import { checkTarget } from './target-checks';
 import { typeOverrides } from './type-overrides';
 import { checkNarrowedColumns, checkOddValues } from './values';
 
@@ -86,6 +87,7 @@ export async function planWork(
       (a, b) =>
         b.source.estimatedBytes - a.source.estimatedBytes || b.source.estimatedRows - a.source.estimatedRows,
     );
+  await checkTarget(survey, ddl, design, tables);
   const notes = [...design.notes, ...(await checkNarrowedColumns(survey, tables))];
   if (problems.length + design.problems.length > 0)
     throw new SyncRefusedError([...problems.sort(), ...design.problems]);

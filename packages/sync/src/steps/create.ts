@@ -36,7 +36,7 @@ async function suspend(run: RunState): Promise<void> {
   for (const { label, statements, link } of work.suspensions) {
     const error = await run.errorOf(statements);
     if (!error) continue;
-    if (!link || error.kind === 'transient') throw stepFailed(`cannot suspend the ${label}`, error);
+    if (!link) throw stepFailed(`cannot suspend the ${label}`, error);
     context.log.debug({}, `the ${label} stays in force, so its parent is loaded first: ${error.message}`);
     run.keptLinks.push(link);
     kept.add(label);

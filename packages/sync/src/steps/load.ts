@@ -4,7 +4,7 @@ import { displayName } from '@rowline/sql';
 import type { SourceSnapshot } from '@rowline/sql/design';
 import { startBuilding } from './build';
 import { deleteAll, loadTable } from './load-table';
-import { allOf, type RunState, type TableRun } from './run-state';
+import { allOf, isOutage, type RunState, type TableRun } from './run-state';
 
 const subjectOf = ({ target }: TableRun): string => `table ${displayName(target)}`;
 
@@ -24,6 +24,12 @@ export async function loadTables(run: RunState, snapshot: SourceSnapshot): Promi
     await allOf(parents);
     if (table.status === 'failed') return;
     const release = await readers.acquire(signal);
+    // One table may be at fault, but after two, each of the rest would only wait out its own retries.
+    const [, outage] = run.failures.filter(({ error }) => isOutage(error));
+    if (outage) {
+      release();
+      throw outage.error;
+    }
     let session = idle.pop();
     try {
       table.status = 'loading';

@@ -100,7 +100,7 @@ export class RunState {
     for (const step of steps) {
       const error = await this.errorOf(step.statements);
       if (!error) continue;
-      if (step.ifRefused && error.kind !== 'transient') {
+      if (step.ifRefused) {
         this.leftOut.push({ ...step.ifRefused, reason: `the target refused it: ${messageOf(error)}` });
         continue;
       }
@@ -110,15 +110,21 @@ export class RunState {
     return failed;
   }
 
+  /** Why the target refused the statements, if it did. An outage is no refusal, and throws. */
   async errorOf(statements: readonly string[]): Promise<RowlineError | undefined> {
     try {
       await this.execute(statements);
       return undefined;
     } catch (error) {
-      if (!isRowlineError(error) || this.parts.to.context.signal.aborted) throw error;
+      if (!isRowlineError(error) || isOutage(error) || this.parts.to.context.signal.aborted) throw error;
       return error;
     }
   }
+}
+
+/** The retries have run out. */
+export function isOutage(error: unknown): boolean {
+  return isRowlineError(error) && error.code === 'DATABASE_UNAVAILABLE';
 }
 
 function batchesOf<Each extends Step>(

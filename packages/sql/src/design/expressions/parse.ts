@@ -32,6 +32,7 @@ const NUMBER = /^(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 /** The words that go on with the name of a type, as in `double precision`. */
 const TYPE_WORDS = ['VARYING', 'PRECISION', 'WITH', 'WITHOUT', 'TIME', 'ZONE'];
 const TAKES_NO_VALUES: readonly PortableFunction[] = ['now', 'utcNow', 'today', 'uuid'];
+const EMPTY_DOCUMENTS: Readonly<Record<string, string>> = { json_array: '[]', json_object: '{}' };
 const MOST_DEPTH = 200;
 
 export function parseExpression(sql: string, style: ExpressionStyle): Expression {
@@ -218,6 +219,8 @@ class Parser {
   #call(word: string, args: readonly Expression[]): Expression {
     const [first, second, third] = args;
     if (word === 'timezone' && first && second) return inZone(first, second);
+    if (!first && Object.hasOwn(EMPTY_DOCUMENTS, word))
+      return { kind: 'text', text: EMPTY_DOCUMENTS[word] as string };
     if (word === 'if' && first && second && third)
       return { kind: 'case', branches: [[first, second]], otherwise: third };
     const name = this.#functionNamed(word);

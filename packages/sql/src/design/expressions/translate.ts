@@ -181,7 +181,10 @@ class Translator {
     const type = this.#typeOf(expression);
     // Some databases widen a 32-bit float before they compute with it, and some do not.
     demand(isNumber(type) && !(this.#how.isExact && type.kind === 'float' && type.bits === 32));
-    return this.value(expression, NUMBER);
+    const { wideInteger } = this.#how.rules;
+    const isNarrow = expression.kind === 'column' && type.kind === 'integer' && type.bits < 64;
+    const value = this.value(expression, NUMBER);
+    return isNarrow && wideInteger ? `CAST(${value} AS ${wideInteger})` : value;
   }
 
   #call(name: PortableFunction, args: readonly Expression[], type: ColumnType | undefined): string {

@@ -61,7 +61,7 @@ async function table(connection: MysqlConnection, wanted: TableName): Promise<My
 }
 
 /** The server checks rights when it prepares a statement, which is then never run. */
-async function isCreateDenied(connection: MysqlConnection, schema: string): Promise<boolean> {
+export async function isCreateDenied(connection: MysqlConnection, schema: string): Promise<boolean> {
   try {
     (await connection.prepare(`CREATE TABLE ${quote(schema)}.rowline_checkpoints (id INT)`)).close();
     return false;

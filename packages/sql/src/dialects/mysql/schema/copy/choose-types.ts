@@ -1,6 +1,6 @@
 import { portableType } from '@rowline/core/internal';
 import { clauses, narrowedTo } from '../../../../design/standard-ddl';
-import type { ColumnRequest, ColumnSchema, TableRequest, TypeChoice } from '../../../../dialect';
+import type { ColumnRequest, TableRequest, TypeChoice } from '../../../../dialect';
 import { syntax } from '../../syntax';
 import { enumType } from './columns';
 import { keyLengths, rowShares, storageOf } from './storage';
@@ -22,6 +22,8 @@ interface Sized {
 const LONGEST_FIXED = 255;
 /** A longer VARCHAR saves nothing over TEXT, and takes the room of the row's other columns. */
 const LONGEST_VARYING = 4000;
+/** For a part's length and NULL flag. MySQL 9.7 takes a foreign key that leaves no room for them, and then crashes on it. */
+const KEY_PART_OVERHEAD = 3;
 const LONGEST_LABEL = 255;
 const FIRST_MARIADB_WITH: Readonly<Record<string, number>> = {
   inet6: 0,
@@ -79,17 +81,15 @@ function characterSet(collation: string | undefined): string {
 }
 
 /** Text compares as it does in the source: by case and by trailing spaces, which only padded text ignores. */
-function collationFor({ ignoresCase, type }: ColumnSchema, support: TypeSupport): string {
+function collationFor({ source: { ignoresCase }, type }: ColumnRequest, support: TypeSupport): string {
   if (ignoresCase) return nearestCollation('utf8mb4_0900_as_ci', support);
   return 'fixed' in type && type.fixed ? 'utf8mb4_bin' : nearestCollation('utf8mb4_nopad_bin', support);
 }
 
-function naturalType(
-  { type: given, source, labels, isKey }: ColumnRequest,
-  support: TypeSupport,
-): string | Sized {
+function naturalType(column: ColumnRequest, support: TypeSupport): string | Sized {
+  const { type: given, source, labels, isKey } = column;
   // Text with no source to follow compares as the database's own does, unless it must be told apart.
-  const collation = source.nativeType || isKey ? collationFor(source, support) : undefined;
+  const collation = source.nativeType || isKey ? collationFor(column, support) : undefined;
   if (labels?.length && labels.every(isLabel)) return `${enumType(labels)} ${characterSet(collation)}`;
   const sql = syntax.typeName(given, false);
   const type = portableType(given);
@@ -124,7 +124,8 @@ function fitKeys(
     const places = key
       .map((name) => columns.findIndex((column) => column.name === name))
       .filter((at) => at >= 0);
-    const lengths = keyLengths(places.map((at) => storageOf(sqlOf(drafts[at] as string | Sized))));
+    const storages = places.map((at) => storageOf(sqlOf(drafts[at] as string | Sized)));
+    const lengths = keyLengths(storages, KEY_PART_OVERHEAD);
     for (const [part, at] of places.entries()) {
       const draft = drafts[at];
       const length = lengths[part];

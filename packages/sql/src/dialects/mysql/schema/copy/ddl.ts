@@ -19,7 +19,9 @@ import type {
 import type { Statements } from '../../../../statements/statements';
 import type { TableName } from '../../../../table';
 import type { MysqlConnection } from '../../connection/connection';
+import { errorNumber } from '../../errors';
 import { quote, syntax } from '../../syntax';
+import { isCreateDenied } from '../catalogue';
 import { chooseTypes, type TypeSupport } from './choose-types';
 import { plainText } from './columns';
 import { FAMILY, productOf } from './read-schema';
@@ -27,6 +29,8 @@ import { DEFINITION_SETTINGS, withDefinitionSettings } from './settings';
 import { keyLengths, storageOf } from './storage';
 
 const FIRST_MARIADB_WITH_FULL_COLLATION_NAMES = 101_000;
+/** A syntax error, and MariaDB's own number for it. */
+const UNKNOWN_TYPE: readonly unknown[] = [1064, 4161];
 const LONGEST_COMMENT = { table: 2048, column: 1024 };
 const ADDITION = /^(ALTER TABLE (?:`[^`]*`|\.)+ )ADD /;
 const LITERAL = /^(?:'.*'|[bx]'\w*'|0x\w*|-?[\d.]+(?:e[+-]?\d+)?|NULL|current_timestamp(?:\(\d?\))?)$/is;
@@ -63,6 +67,7 @@ export class MysqlDdl extends StandardDdl implements Ddl<MysqlConnection> {
   readonly family: string = FAMILY;
   readonly clustersRows = true;
   readonly indexesCounters = true;
+  readonly ignoresColumnCase = true;
   readonly holdsZeroDates: boolean;
   readonly expressions: ExpressionRules = EXPRESSIONS;
   readonly namespaces: Ddl['namespaces'];
@@ -121,6 +126,21 @@ export class MysqlDdl extends StandardDdl implements Ddl<MysqlConnection> {
       second.startsWith(`${start}ADD `) &&
       ![first, second].some((sql) => sql.includes('ADD FULLTEXT'));
     return fits ? `${first}, ${second.slice(start.length)}` : undefined;
+  }
+
+  async mayCreateIn(connection: MysqlConnection, schema: string): Promise<boolean> {
+    return !(await isCreateDenied(connection, schema));
+  }
+
+  /** The server parses a statement when it prepares it, and this one is never run. */
+  async knowsType(connection: MysqlConnection, sql: string): Promise<boolean> {
+    try {
+      (await connection.prepare(`CREATE TABLE rowline_checkpoints (id ${sql})`)).close();
+      return true;
+    } catch (error) {
+      if (errorNumber(error) === undefined) throw error;
+      return !UNKNOWN_TYPE.includes(errorNumber(error));
+    }
   }
 
   createSchema(name: string): readonly string[] {

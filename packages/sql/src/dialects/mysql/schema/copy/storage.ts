@@ -48,12 +48,12 @@ export function rowShares({ bytes }: Storage): readonly [ofRow: number, ofPage: 
 }
 
 /** For each part of a key, the most characters that it may have, or `undefined` if all of it fits. */
-export function keyLengths(parts: readonly Storage[]): (number | undefined)[] {
+export function keyLengths(parts: readonly Storage[], spareBytesEach = 0): (number | undefined)[] {
   const lengths: (number | undefined)[] = parts.map(() => undefined);
   const smallestFirst = [...parts.entries()].sort(
     ([, a], [, b]) => (a.unit ? a.bytes : 0) - (b.unit ? b.bytes : 0) || 0,
   );
-  let room = MOST_KEY_BYTES;
+  let room = MOST_KEY_BYTES - spareBytesEach * parts.length;
   for (const [taken, [at, { bytes, unit }]] of smallestFirst.entries()) {
     const share = room / (parts.length - taken);
     const length = unit && bytes > share ? Math.floor(share / unit) : undefined;

@@ -21,6 +21,7 @@ import type { Statements } from '../../../../statements/statements';
 import type { TableName } from '../../../../table';
 import type { PostgresConnection } from '../../connection/connection';
 import { liftTimeLimits, watchClient } from '../../connection/limits';
+import { classify } from '../../errors';
 import { quoteText, syntax } from '../../syntax';
 import { PRODUCT } from './read-schema';
 
@@ -38,6 +39,7 @@ const FACTS = `SELECT json_build_object('schemas', ARRAY(SELECT nspname FROM pg_
       ARRAY(SELECT enumlabel FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder))
     FROM pg_type t JOIN pg_namespace n ON n.oid = typnamespace WHERE typtype = 'e'))`;
 
+const UNDEFINED_OBJECT = '42704';
 const MOST_NAME_BYTES = 63;
 /** An entry of a B-tree holds about 2,700 bytes, and a character may take four. */
 const LONGEST_INDEXED_TEXT = 670;
@@ -46,6 +48,7 @@ const FIRST_WITH_VIRTUAL_COLUMNS = 180_000;
 
 const EXPRESSIONS: ExpressionRules = {
   hasBooleans: true,
+  wideInteger: 'bigint',
   literal(cell, type) {
     if (type.kind === 'boolean') return cell ? 'true' : 'false';
     const text = postgresText(cell, type);
@@ -103,6 +106,26 @@ export class PostgresDdl extends StandardDdl implements Ddl<PostgresConnection> 
     );
     const limits = `${liftTimeLimits(connection)} ${watchClient(connection)}`;
     return connection.query(`${settings.join(' ')} ${limits}\n${statements.join(';\n')}`);
+  }
+
+  async mayCreateIn(connection: PostgresConnection, schema: string): Promise<boolean> {
+    const { rows } = await connection.query(
+      `SELECT NOT pg_is_in_recovery() AND coalesce(
+         (SELECT has_schema_privilege(oid, 'CREATE') FROM pg_namespace WHERE nspname = $1),
+         has_database_privilege(current_database(), 'CREATE'))`,
+      [schema],
+    );
+    return rows[0]?.[0] === 't';
+  }
+
+  async knowsType(connection: PostgresConnection, sql: string): Promise<boolean> {
+    try {
+      await this.run(connection, [`SELECT NULL::${sql}`]);
+      return true;
+    } catch (error) {
+      if (classify(error).kind === 'transient') throw error;
+      return classify(error).code !== UNDEFINED_OBJECT;
+    }
   }
 
   createSchema(name: string): readonly string[] {

@@ -34,6 +34,7 @@ const LONGEST_COMMENT = 3750;
 
 const EXPRESSIONS: ExpressionRules = {
   hasBooleans: false,
+  wideInteger: 'bigint',
   literal: (cell, type) =>
     type.kind === 'json' ? textLiteral(cellText(cell, type)) : syntax.literal(cell, type),
   functions: {
