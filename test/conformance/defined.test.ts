@@ -33,10 +33,10 @@ describeSink({
     const meets = (record, { column, operator, value }) =>
       operator === '>' ? record[column.name] > value : record[column.name] <= value;
     const sink = defineSink({
-      accepts: ['insert', 'upsert', 'delete'],
-      write({ records, op }) {
-        for (const record of records) {
-          if (op !== 'insert') list = list.filter(({ id }) => id !== record.id);
+      accepts: ['insert', 'upsert', 'update', 'delete'],
+      write({ records, op, before }) {
+        for (const [index, record] of records.entries()) {
+          if (op !== 'insert') list = list.filter(({ id }) => id !== (before?.[index] ?? record).id);
           if (op !== 'delete') list.push(record);
         }
       },

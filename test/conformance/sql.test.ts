@@ -71,6 +71,7 @@ describeSink({
 describeSink({
   name: 'a hypertable',
   available: hasServer('timescale'),
+  key: ['id', 'at'],
   transactional: true,
   create: sinkOf('timescale', 'id int, note text, at timestamptz, PRIMARY KEY (id, at)', (login, tableName) =>
     timescaleDbSink({ ...login, tableName, timeColumn: 'at' }),

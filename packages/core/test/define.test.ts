@@ -115,6 +115,7 @@ describe('a source', () => {
     [[{ id: 1 }], 'unknown field "id"'],
     [[{ record: [] }], 'did you mean "records"'],
     [[{ records: records(1), op: 'delete' }], 'which emits does not list'],
+    [[{ changes: [{ op: 'update', rows: [], before: [] }] }], 'needs a table with replica'],
     [[{ position: { id: 1n } }], 'cannot hold a bigint'],
     [[{ position: new Date() }], 'cannot hold a Date'],
     [[{ records: records(1) }, { position: 1 }], 'the first position came after records'],

@@ -51,7 +51,7 @@ export interface RowChange {
   /** Absent for rows of no particular table, such as a query's. A sink that names a table overrides it. */
   readonly table?: TableRef;
   readonly rows: RowSet;
-  /** For an `update`: what identified each of the rows before, if that may have changed. */
+  /** For an `update` of a table that has `replica`: what identified each of the rows before, if that may have changed. */
   readonly before?: RowSet;
   /** Foreign keys whose actions the source has carried out for these rows without logging them. */
   readonly cascades?: readonly Cascade[];

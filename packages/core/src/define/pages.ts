@@ -178,7 +178,13 @@ export class PageBatcher {
 
   /** The graph was checked against `emits`, so a sink might drop any other operation unseen. */
   #allowed(changes: readonly Change[]): readonly Change[] {
-    for (const { op } of changes) {
+    for (const change of changes) {
+      const { op } = change;
+      if (op === 'update' && change.before && !change.table?.replica) {
+        throw this.#connector.misuse(
+          'an update with before needs a table with replica, which says what the key is',
+        );
+      }
       if (op === 'define' || this.#source.emits.includes(op)) continue;
       throw this.#connector.misuse(
         `read yielded the operation ${quoted(`${op}`)}, which emits does not list`,

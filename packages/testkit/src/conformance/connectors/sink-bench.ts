@@ -21,6 +21,8 @@ export interface SinkProfile {
    * may be null, and the timestamp `at`, which is the same in every row.
    */
   create(): Promise<SinkFixture> | SinkFixture;
+  /** The target's key, if it has to be `['id', 'at']`. */
+  readonly key?: readonly string[];
   /** A rollback takes back what was applied. Not so for a sink of `defineSink`. */
   readonly transactional?: boolean;
   /** `false` if a second job does not add to what the first wrote, as with a file that is written whole. */

@@ -131,6 +131,26 @@ function operationCases(profile: SinkProfile): void {
     ]);
   });
 
+  it('updates a row, and moves one whose key has changed', async (test) => {
+    const bench = await SinkBench.open(profile);
+    if (!bench.sink.accepts.includes('update')) test.skip('it takes no updates');
+    const table = { name: 'notes', ...bench.fixture.table, replica: { key: profile.key ?? ['id'] } };
+    const moved = {
+      ...bench.change([[3, 'moved']], 'update'),
+      table,
+      before: bench.change(entries(2, 2)).rows,
+    };
+    await bench.commit([
+      bench.batch(entries(1, 2)),
+      bench.batch([[1, 'changed']], 'update'),
+      { changes: [moved] },
+    ]);
+    expect(await bench.stored()).toEqual([
+      [1, 'changed'],
+      [3, 'moved'],
+    ]);
+  });
+
   it('deletes by key, between the changes before and after', async (test) => {
     const bench = await SinkBench.open(profile);
     if (!bench.sink.accepts.includes('delete')) test.skip('it takes no deletes');

@@ -1,8 +1,9 @@
 import {
   type Batch,
+  type Condition,
   type DataRecord,
+  type Position,
   type ReadRequest,
-  rowChanges,
   type Sink,
   type Source,
   toRecords,
@@ -47,7 +48,7 @@ export class SourceBench {
     return fixture;
   }
 
-  /** The batches of a plan that keeps them in order, until it has caught up. */
+  /** The batches of a plan that keeps them in order, until it has caught up. Each is acknowledged once it is taken. */
   async *batches(
     source: Source,
     request: Partial<ReadRequest> = {},
@@ -56,7 +57,11 @@ export class SourceBench {
     const plan = await source.plan(contextOf(), { ordered: true });
     try {
       for (const part of plan.parts) {
-        yield* part.read(contextOf(signal), { batchRows: BATCH_ROWS, once: true, ...request });
+        const reading = part.read(contextOf(signal), { batchRows: BATCH_ROWS, once: true, ...request });
+        for await (const batch of reading) {
+          yield batch;
+          if (endsAtPosition(batch)) await part.acknowledge?.(batch.position);
+        }
       }
     } finally {
       await plan.close?.();
@@ -73,11 +78,33 @@ export class SourceBench {
     return into;
   }
 
-  /** Sorted, with any repeats left in. */
+  /** What a target with no key would hold after these batches: sorted, with any repeats left in. */
   idsOf(batches: readonly Batch[]): number[] {
-    const records = batches.flatMap(rowChanges).flatMap(({ rows }) => toRecords(rows));
-    return sorted(records.map((record) => this.profile.idOf?.(record) ?? Number(record.id)));
+    const idOf = (record: DataRecord): number => this.profile.idOf?.(record) ?? Number(record.id);
+    let held: DataRecord[] = [];
+    for (const change of batches.flatMap(({ changes }) => changes)) {
+      if (change.op === 'define') continue;
+      if (change.op === 'deleteWhere') {
+        held = held.filter((record) => !change.where.every((condition) => meets(record, condition)));
+        continue;
+      }
+      const records = toRecords(change.rows);
+      const replaced = change.op === 'insert' ? [] : records.map(idOf);
+      held = held.filter((record) => !replaced.includes(idOf(record)));
+      if (change.op !== 'delete') held.push(...records);
+    }
+    return sorted(held.map(idOf));
   }
+}
+
+export function endsAtPosition(batch: Batch): batch is Batch & { readonly position: Position } {
+  return batch.position !== undefined && !batch.continues;
+}
+
+function meets(record: DataRecord, { column, operator, value }: Condition): boolean {
+  const cell = record[column.name] as number;
+  if (cell < (value as number)) return operator.includes('<');
+  return operator.includes(cell > (value as number) ? '>' : '=');
 }
 
 /** A sink with transactions, whose commit throws `failure` once, after `commits` that succeed. */

@@ -2,7 +2,7 @@ import { type Batch, type Position, RowlineError } from '@rowline/core';
 import { rowCount } from '@rowline/core/internal';
 import { pipe } from '@rowline/runner';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { BATCH_ROWS, collectingSink, SourceBench, type SourceProfile } from './source-bench';
+import { BATCH_ROWS, collectingSink, endsAtPosition, SourceBench, type SourceProfile } from './source-bench';
 import { contextOf, jobOptions, range, SUITE_OPTIONS } from './support';
 
 const IDS = range(1, 50);
@@ -65,19 +65,21 @@ function readingCases(bench: SourceBench): void {
 }
 
 function positionCases(bench: SourceBench): void {
-  it('resumes from each position, after a restart, with exactly the records that follow it', async (test) => {
-    const fixture = await bench.create(IDS);
-    const batches = await bench.read(fixture.source());
-    const ends = [...batches.keys()].filter((index) => batches[index]?.position && !batches[index].continues);
-    if (ends.length === 0) test.skip('it gives no positions');
-    const every = Math.ceil(ends.length / 10);
-    for (const end of ends.filter((_, index) => (ends.length - 1 - index) % every === 0)) {
-      const rest = await bench.read(fixture.source(), {
-        position: asStored(batches[end]?.position as Position),
-      });
-      expect(bench.idsOf([...batches.slice(0, end + 1), ...rest])).toEqual(IDS);
-    }
-  });
+  it.for([1, 2, 4, 7])(
+    'resumes after a restart at its position %i with exactly the rest',
+    async (count, test) => {
+      const fixture = await bench.create(IDS);
+      const batches: Batch[] = [];
+      for await (const batch of bench.batches(fixture.source())) {
+        batches.push(batch);
+        if (batches.filter(endsAtPosition).length === count) break;
+      }
+      const last = batches.findLast(endsAtPosition);
+      if (!last) return test.skip('it gives no positions');
+      const rest = await bench.read(fixture.source(), { position: asStored(last.position) });
+      expect(bench.idsOf([...batches.slice(0, batches.indexOf(last) + 1), ...rest])).toEqual(IDS);
+    },
+  );
 
   it('has the same identity after a restart, and after records are added', async (test) => {
     const fixture = await bench.create(IDS);

@@ -8,7 +8,7 @@ import { log } from '../quiet';
 
 export const SUITE_OPTIONS = { timeout: 60_000 };
 
-export function contextOf(signal = new AbortController().signal): NodeContext {
+export function contextOf(signal: AbortSignal = new AbortController().signal): NodeContext {
   return { log, signal };
 }
 
