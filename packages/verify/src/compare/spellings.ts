@@ -28,7 +28,9 @@ export function spellingOf(
   if (from.kind === 'float' && to.kind === 'float') {
     return from.bits === to.bits && isDeepStrictEqual(from.fixedPoint, to.fixedPoint) ? 'float' : undefined;
   }
-  if (bothAre('text') || (bothAre('text', 'json', 'uuid') && !hasFormat)) {
+  // A text column gets the source's own text of any type that Rowline does not read.
+  const isOwnText = from.kind === 'other' && to.kind === 'text' && !to.format;
+  if (isOwnText || bothAre('text') || (bothAre('text', 'json', 'uuid') && !hasFormat)) {
     return column.type.kind === 'text' && column.type.fixed ? 'padded' : 'text';
   }
   if (bothAre('binary') && !hasFormat) return 'binary';
