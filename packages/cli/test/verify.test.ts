@@ -80,6 +80,7 @@ describe.skipIf(!hasServer('postgres') || !hasServer('mariadb'))('verify', () =>
 
   test('has a guide whose commands run', async () => {
     await copy.query('UPDATE orders SET total = 0');
+    for (const db of [shop, copy]) await db.query('ALTER TABLE customers ADD loaded_at date');
     const guide = readFileSync(new URL('../../../docs/guides/verify-a-copy.md', import.meta.url), 'utf8');
     const dag = dagMaker(
       shop,

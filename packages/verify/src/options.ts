@@ -1,8 +1,10 @@
 import type { Logger } from '@rowline/core';
+import { parseOptions } from '@rowline/core/internal';
 import { tableSinkOptions } from '@rowline/jdbcsink';
 import { connectionOptions } from '@rowline/sql';
 import { z } from 'zod';
-import type { RowDifference, TableNames } from './report';
+import { IgnoredColumns } from './plan/ignored-columns';
+import type { Progress, RowDifference, TableNames } from './report';
 
 const names = z.union([z.string(), z.array(z.string()).readonly()]);
 const login = z
@@ -42,6 +44,8 @@ export const verifyOptions = checkOptions.extend({
 export interface VerifyHooks {
   /** Gets every row that differs, however many there are, once the result is final. */
   readonly onDifference?: (difference: RowDifference, table: TableNames) => void | Promise<void>;
+  /** Called for each batch of rows that is read, and each table that is done. */
+  readonly onProgress?: (progress: Progress) => void;
   readonly logger?: Logger;
   readonly signal?: AbortSignal;
   /** Where a dialect module is looked for. The working directory unless given. */
@@ -50,4 +54,18 @@ export interface VerifyHooks {
 
 export type VerifyOptions = z.input<typeof verifyOptions> & VerifyHooks;
 export type CheckOptions = z.input<typeof checkOptions> & VerifyHooks;
-export type CheckSettings = z.output<typeof checkOptions> & VerifyHooks;
+type Settings<Options> = Options & VerifyHooks & { readonly ignored: IgnoredColumns };
+export type CheckSettings = Settings<z.output<typeof checkOptions>>;
+
+export function settingsOf<Schema extends z.ZodObject>(
+  schema: Schema,
+  given: CheckOptions,
+): Settings<z.output<Schema>> {
+  const { onDifference, onProgress, logger, signal, baseDir, ...options } = { ...given };
+  const hooks = { onDifference, onProgress, logger, signal, baseDir };
+  return {
+    ...parseOptions('verify', schema, options),
+    ...hooks,
+    ignored: new IgnoredColumns(options.ignoreColumns),
+  };
+}

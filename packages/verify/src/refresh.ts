@@ -7,13 +7,13 @@ import {
   type QualifiedName,
   qualifiedName,
 } from '@rowline/sql';
-import { checkPlan } from './check';
+import { checkPlans } from './check';
 import { type End, retrying, withEnds } from './ends/end';
 import type { SnapshotReader } from './ends/table-side';
 import { followersOf } from './live/jobs';
-import { checkOptions } from './options';
-import { nameOf } from './plan/databases';
+import { checkOptions, settingsOf } from './options';
 import type { Subject } from './plan/pair';
+import { nameOf } from './plan/plan';
 import { openTablePair } from './plan/table-pair';
 import type { TableReport } from './report';
 
@@ -56,6 +56,7 @@ export function refreshTables<Table extends RefreshedTable>(
     const isLive = (await followersOf(watched, context)).length > 0;
     const snapshot = isLive ? undefined : request.snapshot;
     const listed = await listedIn(end, toSchema, context);
+    const settings = settingsOf(checkOptions, { repair: true, show: 1, settleMs: isLive ? undefined : 0 });
     const subjects = tables.map((table): Subject => {
       const names = new Map(table.columns.map((column) => [column.source, column.target]));
       const pairing = {
@@ -63,7 +64,7 @@ export function refreshTables<Table extends RefreshedTable>(
         target: end,
         conversion,
         snapshot,
-        isIgnored: () => false,
+        ignored: settings.ignored,
         fit: (name: string) => names.get(name),
       };
       // A table that an earlier run loaded may have been dropped since the plan was made.
@@ -75,12 +76,13 @@ export function refreshTables<Table extends RefreshedTable>(
       const open: Subject['open'] = (own) => openTablePair(pairing, { source: table.source, target }, own);
       return { source: nameOf(table.source), target: nameOf(table.target), open };
     });
-    const settings = {
-      ...checkOptions.parse({ repair: true, show: 1, settleMs: isLive ? undefined : 0 }),
-      beforeWriting: (differing: readonly Subject[]) =>
-        request.beforeWriting(tables.filter((_, at) => differing.includes(subjects[at] as Subject))),
-    };
-    return checkPlan({ subjects, missing: [], extra: [] }, watched, settings, context);
+    const beforeWriting = (differing: readonly Subject[]): Promise<void> =>
+      request.beforeWriting(tables.filter((_, at) => differing.includes(subjects[at] as Subject)));
+    return checkPlans(
+      [{ target: watched, subjects, missing: [], extra: [] }],
+      { ...settings, beforeWriting },
+      context,
+    );
   });
 }
 

@@ -6,6 +6,14 @@ export interface VerifyReport {
   readonly elapsedMs: number;
 }
 
+export interface Progress {
+  readonly tables: number;
+  /** The tables that have been compared at least once. */
+  readonly compared: number;
+  /** Read from the source so far, some of them more than once. */
+  readonly rows: number;
+}
+
 export interface TableNames {
   /** Such as `public.orders`. Absent for a table that only the target has. */
   readonly source?: string;

@@ -1,7 +1,7 @@
 import { isRowlineError, type NodeContext, type RowlineError } from '@rowline/core';
 import { Semaphore } from '@rowline/core/internal';
 import { comparePair, type Outcome } from './compare/compare-pair';
-import { kindOf, Mismatches } from './compare/mismatch';
+import { kindOf, Mismatches, type MismatchKind } from './compare/mismatch';
 import { describeMismatch } from './describe';
 import { PARALLEL_TABLES, retrying } from './ends/end';
 import type { Follower } from './live/jobs';
@@ -21,6 +21,7 @@ export interface Workspace extends CheckSettings {
   readonly settleMs: number;
   readonly followers: readonly Follower[];
   readonly logs: LogWatch;
+  advance(field: 'compared' | 'rows', count: number): void;
 }
 
 /** What is known of one table. A fault ends this table's check, and no other's. */
@@ -46,17 +47,28 @@ export class TableCheck {
     return this.outcome?.mismatches.total ?? 0;
   }
 
+  async open(): Promise<void> {
+    const { context } = this.#workspace;
+    await this.guard(async () => {
+      this.pair = await retrying(context, () => this.subject.open(context));
+    });
+  }
+
   async compare(): Promise<void> {
-    const { context, scratch, method, settleMs, repair, dryRun, onDifference, show } = this.#workspace;
+    const { context, scratch, method, settleMs, repair, dryRun, onDifference, show, advance } =
+      this.#workspace;
     const keepsAll = settleMs > 0 || (repair && !dryRun) || onDifference;
-    const newMismatches = (): Mismatches => new Mismatches(scratch, keepsAll ? undefined : show);
-    await this.guard(() =>
-      retrying(context, async () => {
-        this.pair ??= await this.subject.open(context);
-        this.outcome = await comparePair(this.pair, method, newMismatches, context);
-        this.#inFlight = 0;
-      }),
-    );
+    const request = {
+      method,
+      newMismatches: () => new Mismatches(scratch, keepsAll ? undefined : show),
+      onRows: (count: number) => advance('rows', count),
+    };
+    const isFirst = !this.outcome;
+    await this.guard(async () => {
+      this.outcome = await retrying(context, () => comparePair(this.pair as Pair, request, context));
+      this.#inFlight = 0;
+      if (isFirst) advance('compared', 1);
+    });
     context.log.debug({ ...this.names, differing: this.differing }, 'compared a table');
   }
 
@@ -113,11 +125,7 @@ export class TableCheck {
 
   async #differences({ rule }: Pair, mismatches: Mismatches): Promise<RowDifference[]> {
     const { show, onDifference } = this.#workspace;
-    const shown = {
-      missing: [] as RowDifference[],
-      extra: [] as RowDifference[],
-      changed: [] as RowDifference[],
-    };
+    const shown: Record<MismatchKind, RowDifference[]> = { missing: [], extra: [], changed: [] };
     for await (const page of mismatches.kept.pages(PAGE_ROWS)) {
       for (const mismatch of page) {
         const list = shown[kindOf(mismatch)];

@@ -1,9 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { type NodeContext, warningsOnly } from '@rowline/core';
-import { parseOptions } from '@rowline/core/internal';
-import { checkPlan } from './check';
+import { checkPlans } from './check';
 import { retrying, withEnds } from './ends/end';
-import { type VerifyHooks, type VerifyOptions, verifyOptions } from './options';
+import { settingsOf, type VerifyHooks, type VerifyOptions, verifyOptions } from './options';
 import { planDatabases } from './plan/databases';
 import type { TableReport, VerifyReport } from './report';
 
@@ -20,17 +19,12 @@ import type { TableReport, VerifyReport } from './report';
  * ```
  */
 export async function verify(given: VerifyOptions): Promise<VerifyReport> {
-  const { onDifference, logger, signal, baseDir, ...options } = { ...given };
-  const { from, to, ...settings } = parseOptions('verify', verifyOptions, options);
+  const settings = settingsOf(verifyOptions, given);
+  const { from, to, baseDir } = settings;
   return reportOn(given, (context) =>
     withEnds({ from: { ...from, baseDir }, to: { ...to, baseDir } }, context, async (source, end) => {
       const plan = await retrying(context, () => planDatabases(source, end, settings, context));
-      return checkPlan(
-        plan,
-        { end, sources: [source], schemas: [settings.toSchema] },
-        { ...settings, onDifference },
-        context,
-      );
+      return checkPlans([plan], settings, context);
     }),
   );
 }

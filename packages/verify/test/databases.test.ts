@@ -26,6 +26,9 @@ between([['mariadb', 'postgres']], (ends) => {
       ignoreColumns: 'gone, both_sides.added',
     });
     expect(narrowed.equal).toBe(true);
+    await expect(ends.verify(undefined, { ignoreColumns: 'addded', repair: true })).rejects.toThrow(
+      '"addded"',
+    );
   });
 
   test('needs only the right to SELECT, and fails a table that it may not read', async () => {
@@ -61,8 +64,14 @@ between([['mariadb', 'postgres']], (ends) => {
     await ends.both('CREATE TABLE many (id int PRIMARY KEY)');
     await ends.source.query(`INSERT INTO many SELECT seq FROM ${series('mariadb', 2500)}`);
     const seen = new Set();
-    const table = await ends.table('many', { show: 2, onDifference: ({ key }) => void seen.add(key.id) });
+    const steps = [];
+    const table = await ends.table('many', {
+      show: 2,
+      onProgress: (progress) => steps.push(progress),
+      onDifference: ({ key }) => void seen.add(key.id),
+    });
     expect([table.missing, brief(table), seen.size]).toEqual([2500, ['missing 1', 'missing 2'], 2500]);
+    expect(steps.at(-1)).toEqual({ tables: 1, compared: 1, rows: 2500 });
   });
 });
 

@@ -7,6 +7,14 @@ const PAIRS = [
 ];
 
 between([['postgres', 'postgres']], (ends) => {
+  test('does not delete sound rows of a table with no key where that would cascade', async () => {
+    await ends.both(`CREATE TABLE tags (code text UNIQUE, n int); INSERT INTO tags VALUES ('a', 1);
+      CREATE TABLE uses (code text REFERENCES tags (code) ON DELETE CASCADE); INSERT INTO uses VALUES ('a')`);
+    await ends.target.query('UPDATE tags SET n = 2');
+    expect((await ends.table('tags', { repair: true })).refusal).toContain('cascade');
+    expect(await ends.target.rows('SELECT * FROM uses')).toEqual([['a']]);
+  });
+
   test('deletes nothing from a table that others inherit from', async () => {
     await ends.both(`CREATE TABLE city (id int PRIMARY KEY); CREATE TABLE capital () INHERITS (city);
       INSERT INTO capital VALUES (1)`);

@@ -1,8 +1,19 @@
-import type { RepairCounts, RowDifference, TableReport, ValueText, VerifyReport } from '@rowline/verify';
+import type {
+  Progress,
+  RepairCounts,
+  RowDifference,
+  TableReport,
+  ValueText,
+  VerifyReport,
+} from '@rowline/verify';
 import { counted, duration, grouped } from './text';
 
 const LONGEST_VALUE = 60;
 const LEAD = 15;
+
+export function progressLine({ tables, compared, rows }: Progress, elapsedMs: number): string {
+  return `${compared} of ${counted(tables, 'table')} | ${counted(rows, 'row')} read | ${duration(elapsedMs)}`;
+}
 
 /** The report for people: a line for each table, the rows that differ under it, and a verdict. */
 export function verifyLines(report: VerifyReport, isDryRun: boolean): string[] {

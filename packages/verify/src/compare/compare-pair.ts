@@ -16,6 +16,12 @@ export interface Outcome extends RowCounts {
   readonly mismatches: Mismatches;
 }
 
+interface Request {
+  readonly method: CheckSettings['method'];
+  newMismatches(): Mismatches;
+  readonly onRows?: Sides['onRows'];
+}
+
 /** The rows of a pair or, where its source is a table, those that meet a condition on each side. */
 export function sidesOf({ source, target, rule, repeats }: Pair, where?: Unsettled['where']): Sides {
   const isTable = source instanceof TableSide;
@@ -31,8 +37,7 @@ export function sidesOf({ source, target, rule, repeats }: Pair, where?: Unsettl
 /** Compares all the rows of a pair, in the quickest way that is exact. */
 export async function comparePair(
   pair: Pair,
-  method: CheckSettings['method'],
-  newMismatches: () => Mismatches,
+  { method, newMismatches, onRows }: Request,
   context: NodeContext,
 ): Promise<Outcome> {
   const unsettled = await trySums(pair, method, context);
@@ -48,7 +53,7 @@ export async function comparePair(
     };
   };
   if (unsettled && !where) return compare(undefined);
-  const sides = sidesOf(pair, where);
+  const sides = { ...sidesOf(pair, where), onRows };
   if (pair.repeats === 'never' || pair.repeats === 'count') return compare(sides);
   // To find the row that wins, every row must be kept to the end. A key that repeats shows as a missing row first.
   const hopeful = await compare({ ...sides, repeats: 'count' });

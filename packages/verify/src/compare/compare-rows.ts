@@ -17,6 +17,8 @@ export interface Sides {
   readonly isSorted: boolean;
   source(context: NodeContext): AsyncIterable<RowSet>;
   target(context: NodeContext): AsyncIterable<RowSet>;
+  /** Called with the size of each batch of the source. */
+  readonly onRows?: (count: number) => void;
 }
 
 /**
@@ -30,7 +32,7 @@ export async function compareRows(
 ): Promise<RowCounts> {
   const failed = new AbortController();
   const reading = { ...context, signal: AbortSignal.any([context.signal, failed.signal]) };
-  const source = new Cursor(sides.source(reading));
+  const source = new Cursor(sides.source(reading), sides.onRows);
   const target = new Cursor(sides.target(reading));
   const unmatched = new Unmatched(sides.rule, sides.repeats);
   try {

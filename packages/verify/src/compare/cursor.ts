@@ -5,12 +5,14 @@ export class Cursor {
   /** All the rows that have arrived. */
   rowsRead = 0;
   readonly #batches: AsyncIterator<RowSet>;
+  readonly #onRows: ((count: number) => void) | undefined;
   #batch: RowSet | undefined;
   #rows: readonly Row[] | undefined;
   #at = 0;
   #hasEnded = false;
 
-  constructor(batches: AsyncIterable<RowSet>) {
+  constructor(batches: AsyncIterable<RowSet>, onRows?: (count: number) => void) {
+    this.#onRows = onRows;
     this.#batches = batches[Symbol.asyncIterator]();
   }
 
@@ -45,6 +47,7 @@ export class Cursor {
       this.#rows = undefined;
       this.#at = 0;
       this.rowsRead += this.left;
+      this.#onRows?.(this.left);
     }
   }
 

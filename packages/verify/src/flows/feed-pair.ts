@@ -13,7 +13,7 @@ import { findByName, qualifiedName, type Table, type TableColumn, type TableName
 import type { Repeats } from '../compare/unmatched';
 import type { End } from '../ends/end';
 import { type Side, TableSide } from '../ends/table-side';
-import type { IsIgnored } from '../plan/ignored-columns';
+import type { IgnoredColumns } from '../plan/ignored-columns';
 import { keysOf, type Pair, requireColumns, rowRule } from '../plan/pair';
 import { readableTable } from '../plan/table-pair';
 import { convertOrMark } from '../values/column-rule';
@@ -29,17 +29,17 @@ export interface Destination {
 
 export async function openFeedPair(
   destination: Destination,
-  isIgnored: IsIgnored,
+  ignored: IgnoredColumns,
   context: NodeContext,
 ): Promise<Pair> {
   const { end, name, settings } = destination;
   const table = await readableTable(end, name, context);
-  const fields = (await fieldNames(destination, context)).filter((field) => !isIgnored(table, field));
+  const fields = (await fieldNames(destination, context)).filter((field) => !ignored.has(table, field));
   const filled = new Set(fields.map((field) => findByName(table.columns, field, true)));
   // With no rows in the source, every row of the target is extra, whatever its columns.
   const declared = table.columns.filter(
     (column) =>
-      !column.generated && !isIgnored(table, column.name) && (fields.length === 0 || filled.has(column)),
+      !ignored.has(table, column.name) && !column.generated && (fields.length === 0 || filled.has(column)),
   );
   requireColumns(declared, table);
   const key = keyOf(settings, table, declared);

@@ -1,5 +1,4 @@
 import { type NodeContext, RowlineError, type Source, type Transform } from '@rowline/core';
-import { parseOptions } from '@rowline/core/internal';
 import type { SinkSettings, TableSink } from '@rowline/jdbcsink';
 import {
   type DatabaseOptions,
@@ -10,14 +9,13 @@ import {
   type TableName,
   type TableSelection,
 } from '@rowline/sql';
-import { checkPlan } from '../check';
+import { checkPlans } from '../check';
 import { End, retrying } from '../ends/end';
-import { type CheckOptions, type CheckSettings, checkOptions } from '../options';
-import { nameOf, type Plan } from '../plan/databases';
-import { ignoredColumns } from '../plan/ignored-columns';
+import { type CheckOptions, type CheckSettings, checkOptions, settingsOf } from '../options';
 import type { Pair, Subject } from '../plan/pair';
+import { nameOf, type Plan } from '../plan/plan';
 import { openTablePair } from '../plan/table-pair';
-import type { TableNames, TableReport, VerifyReport } from '../report';
+import type { TableNames, VerifyReport } from '../report';
 import { reportOn } from '../verify';
 import { cannotVerify, type Feed, sourceFeed, tableFeed } from './feed';
 import { type Destination, openFeedPair } from './feed-pair';
@@ -50,26 +48,20 @@ export interface Flow {
  * ```
  */
 export async function verifyFlows(flows: readonly Flow[], given: CheckOptions = {}): Promise<VerifyReport> {
-  const { onDifference, logger, signal, baseDir, ...options } = given;
-  const settings = { ...parseOptions('verify', checkOptions, options), onDifference };
+  const settings = settingsOf(checkOptions, given);
   if (flows.length === 0) throw new RowlineError('config', 'BAD_OPTIONS', 'there is no table to verify');
   return reportOn(given, async (context) => {
     const ends = new Ends(context);
     try {
       const destinations = await destinationsOf(flows, ends, context);
       const pollMs = Math.max(...flows.map(({ pollIntervalMs = 0 }) => pollIntervalMs));
-      const reports: TableReport[] = [];
-      for (const end of new Set(destinations.map((destination) => destination.end))) {
+      const plans = [...new Set(destinations.map(({ end }) => end))].map((end) => {
         const own = destinations.filter((destination) => destination.end === end);
-        const sources = [
-          ...new Set(own.flatMap(({ feeds }) => feeds.flatMap(({ origin }) => origin?.end ?? []))),
-        ];
+        const origins = own.flatMap(({ feeds }) => feeds.flatMap(({ origin }) => origin?.end ?? []));
         const schemas = own.map((destination) => destination.settings.schemaName);
-        reports.push(
-          ...(await checkPlan(planOf(own, settings), { end, sources, schemas, pollMs }, settings, context)),
-        );
-      }
-      return reports;
+        return planOf(own, { end, sources: [...new Set(origins)], schemas, pollMs }, settings);
+      });
+      return await checkPlans(plans, settings, context);
     } finally {
       await ends.close();
     }
@@ -147,7 +139,7 @@ function tableFor({ name, origin }: Feed, { schemaName, tableName }: SinkSetting
   return { schema: schemaName ?? origin.ref.schema, name: origin.ref.name };
 }
 
-function planOf(destinations: readonly Found[], settings: CheckSettings): Plan {
+function planOf(destinations: readonly Found[], target: Plan['target'], settings: CheckSettings): Plan {
   const subjects: Subject[] = [];
   const missing: TableNames[] = [];
   for (const destination of destinations) {
@@ -157,16 +149,15 @@ function planOf(destinations: readonly Found[], settings: CheckSettings): Plan {
       subjects.push({ ...names, open: (context) => openPair(destination, settings, context) });
     else missing.push(names);
   }
-  return { subjects, missing, extra: [] };
+  return { target, subjects, missing, extra: [] };
 }
 
 /** A table that goes straight to another is compared as such, which is quicker and can use checksums. */
 async function openPair(
   destination: Destination,
-  { ignoreColumns }: CheckSettings,
+  { ignored }: CheckSettings,
   context: NodeContext,
 ): Promise<Pair> {
-  const isIgnored = ignoredColumns(ignoreColumns);
   const { end, name, settings, feeds } = destination;
   const [feed, another] = feeds;
   if (
@@ -177,11 +168,11 @@ async function openPair(
     settings.deletedColumn ||
     settings.upsertKeyColumns
   ) {
-    return openFeedPair(destination, isIgnored, context);
+    return openFeedPair(destination, ignored, context);
   }
   const { origin } = feed;
   const conversion = { timeZone: settings.timeZone, zeroDates: settings.zeroDates };
-  const pairing = { source: origin.end, target: end, conversion, isIgnored, fit: (column: string) => column };
+  const pairing = { source: origin.end, target: end, conversion, ignored, fit: (column: string) => column };
   const target = { ...origin.table, ...name, from: qualifiedName(end.database.dialect.syntax, name) };
   const pair = await openTablePair(pairing, { source: origin.table, target }, context);
   // A job leaves the target's own columns alone.

@@ -37,7 +37,11 @@ export function recheck(
     async () => {
       const own = new Scratch();
       try {
-        const { mismatches } = await comparePair(pair, method, () => new Mismatches(own), context);
+        const { mismatches } = await comparePair(
+          pair,
+          { method, newMismatches: () => new Mismatches(own) },
+          context,
+        );
         const lasting = new Mismatches(scratch);
         for await (const [earlier, now] of joined(suspects, mismatches, own)) {
           await lasting.add(lastingOf(pair.rule, earlier, now));

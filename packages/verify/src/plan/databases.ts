@@ -12,25 +12,16 @@ import {
 } from '@rowline/sql';
 import type { End } from '../ends/end';
 import type { TableNames } from '../report';
-import { ignoredColumns } from './ignored-columns';
+import type { IgnoredColumns } from './ignored-columns';
 import type { Subject } from './pair';
+import { nameOf, type Plan } from './plan';
 import { survey } from './survey';
 import { openTablePair, type Pairing } from './table-pair';
 
 export interface DatabaseChoice extends TableSelection, ConversionOptions {
   readonly toSchema?: string;
-  readonly ignoreColumns?: string | readonly string[];
+  readonly ignored: IgnoredColumns;
 }
-
-export interface Plan {
-  readonly subjects: readonly Subject[];
-  /** The tables that only the source has, and only the target. */
-  readonly missing: readonly TableNames[];
-  readonly extra: readonly TableNames[];
-}
-
-export const nameOf = ({ schema, name }: { schema?: string; name: string }): string =>
-  schema === undefined ? name : `${schema}.${name}`;
 
 /** Pairs the tables of two databases under the names that `sync` gives them. */
 export async function planDatabases(
@@ -60,7 +51,7 @@ export async function planDatabases(
     source,
     target,
     conversion: { timeZone, zeroDates },
-    isIgnored: ignoredColumns(choice.ignoreColumns),
+    ignored: choice.ignored,
     fit: (name) => fitName(name, naming),
   };
   const pairs = pairTables(
@@ -89,7 +80,7 @@ export async function planDatabases(
     subjects.push({ ...names, open });
   }
   const extra = strangers.filter((table) => chosen.has(table)).map((table) => ({ target: nameOf(table) }));
-  return { subjects, missing, extra };
+  return { target: { end: target, sources: [source], schemas: [toSchema] }, subjects, missing, extra };
 }
 
 /** The target's tables that no table of the source goes to. */

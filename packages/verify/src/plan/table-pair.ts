@@ -9,7 +9,7 @@ import {
 } from '@rowline/sql';
 import type { End } from '../ends/end';
 import { type SnapshotReader, TableSide } from '../ends/table-side';
-import type { IsIgnored } from './ignored-columns';
+import type { IgnoredColumns } from './ignored-columns';
 import { hasKey, keysOf, type Pair, requireColumns, rowRule } from './pair';
 
 /** What all the tables of two databases share. */
@@ -18,7 +18,7 @@ export interface Pairing {
   readonly target: End;
   readonly conversion: ConversionOptions;
   readonly snapshot?: SnapshotReader;
-  readonly isIgnored: IsIgnored;
+  readonly ignored: IgnoredColumns;
   /** The target's name for a column of the source, unless it is to be left out. */
   fit(name: string): string | undefined;
 }
@@ -59,7 +59,7 @@ export async function readableTable(end: End, name: TableName, context: NodeCont
   throw new RowlineError('fatal', 'NO_RIGHT', `the role may not SELECT from ${place}`);
 }
 
-function pairColumns({ fit, isIgnored }: Pairing, ours: Table, theirs: Table) {
+function pairColumns({ fit, ignored }: Pairing, ours: Table, theirs: Table) {
   const sources: TableColumn[] = [];
   const targets: TableColumn[] = [];
   const missingColumns: string[] = [];
@@ -71,12 +71,13 @@ function pairColumns({ fit, isIgnored }: Pairing, ours: Table, theirs: Table) {
     const free = [...unpaired].filter((other) => other.name === name || !claimed.has(other.name));
     const twin = findByName(free, name, true);
     if (twin) unpaired.delete(twin);
-    if (isIgnored(ours, column.name) || (twin && isIgnored(theirs, twin.name))) continue;
+    const isIgnored = [ignored.has(ours, column.name), twin && ignored.has(theirs, twin.name)];
+    if (isIgnored.includes(true)) continue;
     if (twin) {
       sources.push(column);
       targets.push(twin);
     } else missingColumns.push(column.name);
   }
-  const extraColumns = [...unpaired].map(({ name }) => name).filter((name) => !isIgnored(theirs, name));
+  const extraColumns = [...unpaired].map(({ name }) => name).filter((name) => !ignored.has(theirs, name));
   return { sources, targets, missingColumns, extraColumns };
 }

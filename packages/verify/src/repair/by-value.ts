@@ -32,7 +32,7 @@ export function isRewritten(
   { settleMs, followers }: Workspace,
 ): boolean {
   if (settleMs > 0 || followers.length > 0 || otherColumns(table).length > 0) return false;
-  if (relations.hasHeirs(table.table)) return false;
+  if (relations.hasHeirs(table.table) || relations.isParent(table.table)) return false;
   const { counts } = table.mismatches;
   const deletes = counts.extra + counts.changed;
   return deletes > (searchedBy(table).length > 0 ? MOST_DELETES : 0) || counts.missing > MOST_ROWS;

@@ -1,11 +1,11 @@
-import type { ColumnType, Value } from '@rowline/core';
-import { converter } from '@rowline/core';
+import { type ColumnType, converter, type Value } from '@rowline/core';
 import { isTemporal, parseTimestamp } from '@rowline/core/internal';
 import { findByName } from '@rowline/sql';
 import type { Mismatch } from '../compare/mismatch';
 import { type Follower, isFor } from '../live/jobs';
 import type { Workspace } from '../table-check';
 import { convertOrMark } from '../values/column-rule';
+import type { Relations } from './relations';
 import type { TargetTable } from './target-table';
 
 const TEXT: ColumnType = { kind: 'text' };
@@ -14,6 +14,18 @@ const TEXT: ColumnType = { kind: 'text' };
 export function refusalFor(table: TargetTable, { logs }: Workspace): string | undefined {
   if (table.isKeyed || !logs.isBehind) return table.pair.cannotRepair;
   return 'its job is behind the source, and with no key it would repeat what is repaired; repair while the job runs';
+}
+
+/** Why a delete from the table would take other rows with it, if it would. */
+export function refusalToDelete(
+  { table, isKeyed, onlyLacksRows }: TargetTable,
+  relations: Relations,
+): string | undefined {
+  if (onlyLacksRows) return undefined;
+  if (relations.hasHeirs(table))
+    return 'other tables inherit from it, and a delete would reach their rows too';
+  if (isKeyed || !relations.cascades(table)) return undefined;
+  return 'with no key, sound rows must be deleted and put back, and that would cascade to other tables';
 }
 
 /**

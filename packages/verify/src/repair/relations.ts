@@ -9,6 +9,7 @@ export class Relations {
   readonly #own = new Map<string, ForeignKeySchema[]>();
   readonly #children = new Map<string, string[]>();
   readonly #inherited = new Set<string>();
+  readonly #cascading = new Set<string>();
   #isKnown = false;
 
   static async read(end: End, tables: readonly Table[], context: NodeContext): Promise<Relations> {
@@ -26,6 +27,7 @@ export class Relations {
       for (const parent of table.parents ?? []) relations.#inherited.add(displayName(parent));
       for (const key of [table, ...(table.partitions ?? [])].flatMap(({ foreignKeys }) => foreignKeys)) {
         append(relations.#own, displayName(table), key);
+        if (key.onDelete && key.onDelete !== 'RESTRICT') relations.#cascading.add(displayName(key.parent));
         append(relations.#children, displayName(key.parent), displayName(table));
       }
     }
@@ -39,6 +41,11 @@ export class Relations {
 
   hasHeirs(table: TableName): boolean {
     return this.#inherited.has(displayName(table));
+  }
+
+  /** A delete from it changes the rows of its children. */
+  cascades(table: TableName): boolean {
+    return this.#cascading.has(displayName(table));
   }
 
   isParent(table: TableName): boolean {

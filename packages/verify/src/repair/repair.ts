@@ -8,7 +8,7 @@ import type { TableCheck, Workspace } from '../table-check';
 import { deleteStep, upsertStep } from './by-key';
 import { byValue, isRewritten, MOST_DELETES, rewrite } from './by-value';
 import { commitFixes, type Fix, type Recipe } from './commit';
-import { isUndelivered, refusalFor } from './held-back';
+import { isUndelivered, refusalFor, refusalToDelete } from './held-back';
 import { untangling } from './knots';
 import { Relations } from './relations';
 import { TargetTable, withSink } from './target-table';
@@ -18,7 +18,6 @@ const ROWS_IN_TRANSACTION = 2000;
 /** Where each transaction may have to read the whole source. */
 const ROWS_IN_LARGE_TRANSACTION = 20_000;
 
-const HAS_HEIRS = 'other tables inherit from it, and a delete would reach their rows too';
 const LEFT_TO_JOB = 'its job has yet to deliver some rows, and would insert them a second time; run the job';
 
 /** Rows of one table that are written in one way. Those that the target refuses stay for another pass. */
@@ -110,8 +109,8 @@ async function runTask(task: Task, relations: Relations, workspace: Workspace): 
   const refused = new Spool<Mismatch>(scratch);
   task.left = refused;
   if (op === 'delete' && mismatches.counts.extra === 0) return;
-  const reachesHeirs = op !== 'upsert' && relations.hasHeirs(table.table) && !onlyLacksRows(table);
-  const refusal = reachesHeirs ? HAS_HEIRS : refusalFor(table, workspace);
+  const refusal =
+    refusalFor(table, workspace) ?? (op === 'upsert' ? undefined : refusalToDelete(table, relations));
   if (refusal) {
     table.check.refusal = refusal;
     return;
@@ -137,12 +136,8 @@ async function runTask(task: Task, relations: Relations, workspace: Workspace): 
   );
 }
 
-function onlyLacksRows({ mismatches }: TargetTable): boolean {
-  return mismatches.counts.missing === mismatches.total;
-}
-
 function pageSize({ table, op }: Task): number {
-  if (op === 'replace' && !onlyLacksRows(table)) return MOST_DELETES;
+  if (op === 'replace' && !table.onlyLacksRows) return MOST_DELETES;
   return canLookUp(table.pair) ? ROWS_IN_TRANSACTION : ROWS_IN_LARGE_TRANSACTION;
 }
 

@@ -46,6 +46,10 @@ export class TargetTable {
     this.#targetColumns = typedAs(pair.target.columns);
   }
 
+  get onlyLacksRows(): boolean {
+    return this.mismatches.counts.missing === this.mismatches.total;
+  }
+
   get keyNames(): string[] {
     return this.pair.rule.key.map((at) => this.pair.target.shape.declared[at]?.name as string);
   }
