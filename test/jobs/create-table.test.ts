@@ -129,6 +129,17 @@ describe.for(['mariadb', 'mysql'])('createTable with %s', (kind) => {
     expect(await column(to, `SELECT c0 FROM t WHERE c0 = 'a'`)).toEqual(['a']);
   });
 
+  test('adds columns within the size of a row', async () => {
+    const names = Array.from({ length: 6 }, (_, at) => `c${at} varchar(4000)`);
+    const from = await database(
+      'postgres',
+      `CREATE TABLE t (id int, ${names}); INSERT INTO t (c5) VALUES ('a')`,
+    );
+    const to = await database(kind, 'CREATE TABLE t (id int)');
+    await copy(from, 'TABLE t', to, 't', { addColumns: true });
+    expect(await column(to, 'SELECT c5 FROM t')).toEqual(['a']);
+  });
+
   test('shortens long names, and holds long times, in PostgreSQL', async () => {
     const [first, second] = ['а', 'б'].map((end) => `${'я'.repeat(40)}${end}`);
     const from = await database(

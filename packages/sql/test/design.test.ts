@@ -31,6 +31,20 @@ describe.for(['postgres', 'mariadb', 'mysql'] as const)('the schema roles of %s'
     ]);
   });
 
+  it.skipIf(!hasServer(kind) || kind === 'postgres')(
+    'fall back on one reader without the right to lock',
+    async () => {
+      const { db, tables } = await shop();
+      const credentials = await db.createUser({ grants: [`SELECT ON ${db.database}.*`] });
+      const snapshot = await openSnapshot(await openDatabase({ ...db, credentials }), context, {
+        tables,
+        readers: 2,
+      });
+      onTestFinished(() => snapshot.close());
+      expect(snapshot).toMatchObject({ readers: 1, caveats: [expect.stringContaining('one after another')] });
+    },
+  );
+
   it.skipIf(!hasServer(kind))('show every reader one moment, also after reads that stop early', async () => {
     const { db, tables } = await shop();
     const snapshot = await openSnapshot(await openDatabase(db), context, { tables, readers: 2 });

@@ -66,6 +66,15 @@ describe.skipIf(lacks('postgres'))('within PostgreSQL', () => {
     expect(await column(db, `SELECT nextval('t_id_seq')`)).toEqual(['2']);
   });
 
+  it('numbers on from the highest value if the role may not read a sequence', async () => {
+    const from = await database('postgres', 'CREATE TABLE t (id serial); INSERT INTO t VALUES (41)');
+    const to = await database('postgres');
+    const credentials = await from.createUser({ grants: ['SELECT ON t'] });
+    const { notes } = await sync(ends({ ...from, credentials }, to));
+    expect(notes).toEqual([expect.stringContaining('may not read the sequence')]);
+    expect(await column(to, 'INSERT INTO t DEFAULT VALUES RETURNING id')).toEqual(['42']);
+  });
+
   it('refuses a table whose rows the role cannot all see', async () => {
     const from = await database(
       'postgres',

@@ -24,6 +24,10 @@ import type { NewColumn } from './new-columns';
  */
 const TRIES = [{ makesTypes: true }, { makesTypes: true }, { makesTypes: false }];
 
+interface Wanted extends Partial<Pick<LoneTableRequest, 'key' | 'present'>> {
+  readonly columns: readonly NewColumn[];
+}
+
 /** Makes tables and columns for some changes, with the types that `sync` would give them. */
 export class TableMaker {
   readonly #session: Session;
@@ -70,7 +74,7 @@ export class TableMaker {
       const sql = await createTableSql(session.database, wanted, columns, key);
       return { sql, table: await ensure(() => session.query(sql), find) };
     }
-    const { result, sql } = await this.#make(columns, key, find, ({ ddl, name, fit }, made) => {
+    const { result, sql } = await this.#make({ columns, key }, find, ({ ddl, name, fit }, made) => {
       const parts = key.map((column) => ({ column: fit(column) }));
       return ddl.createTable({
         name,
@@ -90,7 +94,8 @@ export class TableMaker {
       return;
     }
     const commentOn = session.dialect.catalogue.widening?.commentOn;
-    await this.#make([column], [], find, ({ ddl }, made) =>
+    const present = (await session.table(table))?.columns;
+    await this.#make({ columns: [column], present }, find, ({ ddl }, made) =>
       made.flatMap((each) => [
         ddl.addColumn(table, { ...each, nullable: true }),
         ...(each.comment && commentOn ? [commentOn(table, each.name, each.comment)] : []),
@@ -109,14 +114,13 @@ export class TableMaker {
     };
     const isUtc = (this.#settings.timeZone ?? 'UTC') === 'UTC';
     const request = { table, column: name, nullable, from, to, isUtc, comment: commentFor(to) ?? '' };
-    await this.#make([{ name, type: INFERRED_TYPES[to] }, ...others], key, isDone, (_, [made]) =>
+    await this.#make({ columns: [{ name, type: INFERRED_TYPES[to] }, ...others], key }, isDone, (_, [made]) =>
       widening.widen({ ...request, sql: (made as DesignedColumn).choice.sql }),
     );
   }
 
   async #make<Result>(
-    columns: readonly NewColumn[],
-    key: readonly string[],
+    { columns, key = [], present = [] }: Wanted,
     find: () => Promise<Result | undefined>,
     statementsFor: (request: LoneTableRequest, made: readonly DesignedColumn[]) => readonly string[],
   ): Promise<{ result: Result | undefined; sql: string }> {
@@ -132,6 +136,7 @@ export class TableMaker {
         name,
         columns,
         key,
+        present,
         fit,
         origins: this.#origins,
         makesTypes: TRIES[attempt]?.makesTypes ?? false,

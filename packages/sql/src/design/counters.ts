@@ -36,6 +36,12 @@ export class Counters {
     const { counter } = column.source;
     if (!counter) return { column, counter: undefined };
     const { ddl, kinship, place } = this.#context;
+    if (counter.next === undefined) {
+      const label = columnLabel(table, column.source);
+      this.#context.note(
+        `the role may not read the sequence of ${label}, so the copy goes on from its highest value`,
+      );
+    }
     const isShared = isNamed(counter) && (this.#users.get(counter.id) ?? 0) > 1;
     const staysNamed = isNamed(counter) && ddl.sequences && (kinship === 'product' || isShared);
     const own = this.#forTarget(counter);

@@ -1,6 +1,6 @@
 import type { Column } from '@rowline/core';
 import type { ColumnRequest, ColumnSchema, Ddl, NewColumn, TypeChoice } from '../dialect';
-import type { TableName } from '../table';
+import type { TableColumn, TableName } from '../table';
 import { kinshipOf } from './design';
 import type { ColumnOrigins } from './origin';
 import { Requirements } from './requirements';
@@ -11,6 +11,8 @@ export interface LoneTableRequest {
   /** By their names in the rows. */
   readonly columns: readonly Column[];
   readonly key: readonly string[];
+  /** Those that the table has already, which take up room in its rows. */
+  readonly present: readonly TableColumn[];
   readonly origins: ColumnOrigins | undefined;
   /** Whether a column may have a type that must first be made or installed, such as an enum. */
   readonly makesTypes: boolean;
@@ -58,7 +60,15 @@ export async function designColumns(request: LoneTableRequest): Promise<LoneTabl
       given: kinship === 'product' && canKeep && requirements.provide(needs) ? sql : undefined,
     };
   });
-  const choices = ddl.chooseTypes({ name: request.name, kinship, columns: requests, keys: [key.map(fit)] });
+  const present = request.present.map(({ name, type, nativeType }): ColumnRequest => {
+    return { name, type, source: undeclared({ name, type }), isKey: false, given: nativeType };
+  });
+  const choices = ddl.chooseTypes({
+    name: request.name,
+    kinship,
+    columns: [...requests, ...present],
+    keys: [key.map(fit)],
+  });
   return {
     before: [
       ...requirements.steps.flatMap(({ statements }) => statements),
