@@ -23,6 +23,13 @@ export interface ReplicateOptions extends Partial<Pace> {
 /**
  * Replicates the selected streams side by side, until the signal aborts or none is left. A stream's failure
  * is in its report; it rejects only if it cannot start.
+ *
+ * @example
+ * ```ts
+ * import { configFrom, replicate } from '@rowline/timebase-replicator';
+ *
+ * const reports = await replicate(configFrom(process.env), { signal: AbortSignal.timeout(60_000) });
+ * ```
  */
 export async function replicate(config: Config, options: ReplicateOptions = {}): Promise<StreamReport[]> {
   const database = await openDatabase(config.postgres);

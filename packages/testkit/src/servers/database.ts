@@ -60,7 +60,18 @@ export async function untilLogin(server: ServerAddress, isAlive = (): boolean =>
   }
 }
 
-/** Creates an empty database on the shared server of a kind, or on the given server. */
+/**
+ * Creates an empty database on the shared server of a kind, or on the given server.
+ *
+ * @example
+ * ```ts
+ * import { createTestDatabase } from '@rowline/testkit/servers';
+ *
+ * const db = await createTestDatabase('postgres');
+ * await db.query('CREATE TABLE notes (id int)');
+ * await db.drop();
+ * ```
+ */
 export async function createTestDatabase(on: ServerKind | ServerAddress): Promise<TestDatabase> {
   const server = typeof on === 'string' ? serverAddress(on) : on;
   const client = clients[server.kind];

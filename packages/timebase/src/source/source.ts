@@ -34,7 +34,17 @@ export interface TimebaseSource extends Source, AsyncIterable<DataRecord> {
   records(options?: { readonly signal?: AbortSignal; readonly log?: Logger }): AsyncGenerator<DataRecord>;
 }
 
-/** The messages of a stream as flat rows: `eventtime`, `symbol`, `descriptor_name` and its fields. */
+/**
+ * The messages of a stream as flat rows: `eventtime`, `symbol`, `descriptor_name` and its fields.
+ *
+ * @example
+ * ```ts
+ * import { timebaseSource } from '@rowline/timebase';
+ *
+ * const trades = timebaseSource({ url: 'http://localhost:8011', stream: 'trades' });
+ * for await (const record of trades) console.log(record);
+ * ```
+ */
 export function timebaseSource(input: TimebaseSourceOptions): TimebaseSource {
   const options = parseOptions(COMMAND, timebaseSourceOptions, input);
   const { stream, live } = options;
