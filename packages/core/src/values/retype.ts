@@ -7,7 +7,7 @@ import { isExactNumber, isNonFiniteText } from './number';
 import { fromRecords } from './records';
 
 /** A batch both as its cells and as the records that the function was shown. */
-export interface Input {
+interface Input {
   readonly columns: readonly Column[];
   readonly rows: readonly Row[];
   readonly records: readonly DataRecord[];

@@ -18,12 +18,14 @@ export function sequenceLag(
   return `the ids written to ${quoted(column.name)} of ${displayName(table)} do not move its sequence, so a later insert may draw one of them; keepIdentity: true moves it past them`;
 }
 
+/** By logger, since a program may make a sink for each request. */
+const said = new WeakMap<Logger, Set<string>>();
+
 /** Logs, once each, what a user would not expect of the way in which fields meet columns. */
 export class Notices {
   readonly #log: Logger;
   readonly #settings: SinkSettings;
   readonly #seen = new WeakSet<ColumnMapping>();
-  readonly #said = new Set<string>();
 
   constructor(log: Logger, settings: SinkSettings) {
     this.#log = log;
@@ -56,7 +58,8 @@ export class Notices {
   }
 
   #say(level: 'info' | 'warn', fields: object, message: string): void {
-    if (!this.#said.has(message)) this.#log[level](fields, message);
-    this.#said.add(message);
+    const messages = said.get(this.#log) ?? new Set<string>();
+    if (!messages.has(message)) this.#log[level](fields, message);
+    said.set(this.#log, messages.add(message));
   }
 }
