@@ -106,10 +106,10 @@ describe('late messages', () => {
   });
 
   it('arrive before a later message of their symbol that the cursor does send', async () => {
-    const messages = [tick(1, 0, 'B'), tick(2, 100_000)];
-    const stream = reads.server.add('s', { schema: TICKS, messages, fileStart: T0 + 100_000 });
+    const messages = [tick(1, 0, 'B'), tick(2, 20)];
+    const stream = reads.server.add('s', { schema: TICKS, messages, fileStart: T0 + 20 });
     const numbers = await follow(stream, { pollIntervalMs: 60_000 });
-    stream.write(tick(3, 10_000, 'B'), tick(4, 100_001, 'B'));
+    stream.write(tick(3, 10, 'B'), tick(4, 20, 'B'));
     await until(() => expect(numbers).toEqual(upTo(4)));
   });
 

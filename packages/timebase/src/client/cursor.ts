@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { finished } from 'node:stream/promises';
 import { connectionLost, corrupt } from '../errors';
 import { Wakeup } from '../wakeup';
 import { type Frame, FrameParser } from './frames';
@@ -91,8 +92,11 @@ export class Cursor {
     if (id !== undefined) {
       // The server cannot close a cursor while it is blocked on a full socket, so the socket is drained.
       this.#response.removeAllListeners('readable').resume();
+      const signal = AbortSignal.timeout(CLOSE_TIMEOUT_MS);
+      // A reply that is read to its end leaves its connection for the next request.
       await this.#transport
-        .text('closeRequest', { id }, AbortSignal.timeout(CLOSE_TIMEOUT_MS))
+        .text('closeRequest', { id }, signal)
+        .then(() => finished(this.#response, { signal }))
         .catch(() => {});
     }
     this.#response.destroy();

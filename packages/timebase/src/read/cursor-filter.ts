@@ -2,14 +2,10 @@ import type { Frame } from '../client/frames';
 import { compareInstants, compareMarks, type Instant, MovingMark, NEVER } from '../position/marks';
 import type { SpaceProgress } from '../position/space-progress';
 
-/** A pause in a symbol's messages is unusual if it is this many times its longest so far, and this long. */
-const UNUSUAL_PAUSE = { factor: 4, leastMs: 1000 };
-
 /** What the cursor has sent of one symbol. */
 class Sent extends MovingMark {
   /** All that follows is unread. */
   isPastMark = false;
-  longestPauseMs = 0;
   /** The messages up to this one were stored before the cursor opened, so it skips none of them. */
   readonly storedUntil: Instant;
 
@@ -35,15 +31,11 @@ export interface Filtered {
 
 /** Picks the unread messages out of what the main cursor of a space sends, and says where it may have left gaps. */
 export class CursorFilter {
-  /** The newest message that the cursor has sent. */
-  reached: Instant = { millis: NEVER, nanos: 0 };
-  /** Messages have been written behind newer ones, so the cursor may skip any that is written from now on. */
-  hasLateWriters = false;
+  /** The newest millisecond that the cursor has sent. */
+  reached: number = NEVER;
   readonly #space: SpaceProgress;
   readonly #sent = new Map<string, Sent>();
   readonly #start: CursorStart;
-  /** Where the space ended before the cursor opened. */
-  readonly #storedEnd: number;
   /** The marks whose messages the cursor has yet to send again, and the time by which it must have. */
   readonly #expected = new Map<string, number>();
   readonly #expectedBy: number;
@@ -51,7 +43,6 @@ export class CursorFilter {
   constructor(space: SpaceProgress, start: CursorStart) {
     this.#space = space;
     this.#start = start;
-    this.#storedEnd = space.last ?? NEVER;
     this.#expectedBy = space.newest;
     const resentFrom = Math.max(start.from, space.first ?? NEVER);
     for (const [symbol, millis, , count] of space.marks.all()) {
@@ -70,14 +61,15 @@ export class CursorFilter {
         sent.isPastMark = true;
         rewritten.add(frame.symbol);
       }
-      const isFirst = sent.count === 0;
-      const mayFollowGap = this.#advance(sent, frame) || (isFirst && this.#startsPastMark(frame.symbol));
+      const mayFollowGap = this.#mayFollowGap(sent, frame);
+      sent.moveTo(frame);
+      if (frame.millis > this.reached) this.reached = frame.millis;
       if (!sent.isPastMark && !this.#passesMark(sent, frame.symbol)) continue;
       unread.push(frame);
       if (mayFollowGap) doubtful.add(frame.symbol);
     }
     for (const symbol of rewritten) doubtful.delete(symbol);
-    if (this.reached.millis > this.#expectedBy) this.#noteErased();
+    if (this.reached > this.#expectedBy) this.#noteErased();
     return { unread, doubtful };
   }
 
@@ -87,21 +79,12 @@ export class CursorFilter {
     this.#expected.delete(symbol);
   }
 
-  /** Gives whether the cursor may have skipped a message of the symbol just before this one. */
-  #advance(sent: Sent, frame: Frame): boolean {
-    const pauseMs = frame.millis - sent.millis;
-    const isUnusual = pauseMs > UNUSUAL_PAUSE.leastMs && pauseMs > UNUSUAL_PAUSE.factor * sent.longestPauseMs;
-    if (pauseMs > sent.longestPauseMs && sent.count > 0) sent.longestPauseMs = pauseMs;
-    sent.moveTo(frame);
-    const isInOrder = compareInstants(frame, this.reached) >= 0;
-    if (isInOrder) this.reached = frame;
-    if (compareInstants(frame, sent.storedUntil) <= 0 && isInOrder) return false;
-    if (!isInOrder || frame.millis < this.#storedEnd) this.hasLateWriters = true;
-    return isUnusual || this.hasLateWriters;
-  }
-
-  #startsPastMark(symbol: string): boolean {
-    return Math.max(this.#start.floor, this.#space.marks.get(symbol)?.millis ?? NEVER) < this.#start.from;
+  /** Whether the cursor may have skipped a message of the symbol just before this one. */
+  #mayFollowGap(sent: Sent, frame: Frame): boolean {
+    if (compareInstants(frame, sent.storedUntil) > 0) return true;
+    if (sent.count > 0) return false;
+    const { floor, from } = this.#start;
+    return Math.max(floor, this.#space.marks.get(frame.symbol)?.millis ?? NEVER) < from;
   }
 
   #passesMark(sent: Sent, symbol: string): boolean {

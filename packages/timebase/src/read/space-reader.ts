@@ -10,8 +10,10 @@ import { UnreadFinder } from './unread';
 
 /** Sweeps are this many poll intervals apart, and further if they would take over a fiftieth of the time. */
 const SWEEP = { intervals: 5, restFactor: 50 };
-/** Where every message needs a check for gaps, one check covers the messages of this long, up to a number. */
-const CHECK = { lingerMs: 25, restFactor: 3, mostFrames: 20_000 };
+/** Checks for gaps are this far apart, or this many times what the last one took, unless so many messages wait. */
+const CHECK = { restMs: 100, restFactor: 3, mostFrames: 20_000 };
+/** After this many full checks in a row, a new cursor is cheaper, since what is stored by then needs none. */
+const MOST_FULL_CHECKS = 5;
 
 export interface SpaceReadOptions {
   /** Milliseconds since 1970, both inclusive. */
@@ -27,8 +29,8 @@ export interface SpaceReadOptions {
  * Yields each unread message of one space once. What it yields must be recorded before it is asked for more.
  *
  * One main cursor brings nearly all messages. It misses those that are written before its start, or into a storage
- * file that it has left. Other cursors fetch these: before a later message of their symbol moves the mark past
- * them, and in a periodic sweep for symbols that have had no later message.
+ * file that it has left. Other cursors fetch these. A check looks for them before a later message of their symbol
+ * moves the mark past them, and a periodic sweep covers the symbols that have had no later message.
  */
 export class SpaceReader implements FrameSource {
   readonly space: SpaceProgress;
@@ -37,11 +39,13 @@ export class SpaceReader implements FrameSource {
   isWaiting = false;
   readonly #access: StreamAccess;
   readonly #options: SpaceReadOptions;
-  readonly #from: number;
+  /** Where the main cursor starts. */
+  #from: number;
   /** It is made as the main cursor opens. */
   #filter!: CursorFilter;
   readonly #finder: UnreadFinder;
-  #checkMs = 0;
+  #checkDueAt = NEVER;
+  #fullChecks = 0;
 
   constructor(access: StreamAccess, space: SpaceProgress, options: SpaceReadOptions) {
     this.space = space;
@@ -58,28 +62,47 @@ export class SpaceReader implements FrameSource {
   }
 
   async *frames(): AsyncGenerator<Frame[], void> {
-    const { client, stream, signal } = this.#access;
-    const { floor, to, live, snapshot } = this.#options;
-    const space = snapshot ? undefined : this.space.name;
-    const heads =
-      this.isBehind && !snapshot ? await findHeads(this.#access, this.space.name, this.#from) : new Map();
-    this.#filter = new CursorFilter(this.space, { from: this.#from, floor, heads });
-    const cursor = await client.openCursor(stream, { space, from: finite(this.#from), to, live, signal });
-    try {
-      yield* live ? this.#follow(cursor) : this.#readToEnd(cursor);
-    } finally {
-      await cursor.close();
+    const { live, floor } = this.#options;
+    for (let hasBacklog = this.isBehind; ; hasBacklog = true) {
+      const cursor = await this.#open(hasBacklog);
+      try {
+        yield* live ? this.#follow(cursor) : this.#readToEnd(cursor);
+      } finally {
+        await cursor.close();
+      }
+      if (!live) return;
+      this.#from = Math.max(floor, this.space.from);
     }
   }
 
+  async #open(hasBacklog: boolean): Promise<Cursor> {
+    const { client, stream, signal } = this.#access;
+    const { floor, to, live, snapshot } = this.#options;
+    const { name } = this.space;
+    const from = this.#from;
+    const heads = hasBacklog && !snapshot ? await findHeads(this.#access, name, from) : new Map();
+    this.#filter = new CursorFilter(this.space, { from, floor, heads });
+    this.#fullChecks = 0;
+    return client.openCursor(stream, {
+      space: snapshot ? undefined : name,
+      from: finite(from),
+      to,
+      live,
+      signal,
+    });
+  }
+
   async *#readToEnd(cursor: Cursor): AsyncGenerator<Frame[], void> {
-    for (let frames = await cursor.read(); frames; frames = await cursor.read()) yield* this.#accept(frames);
+    for (let frames = await cursor.read(); frames; frames = await cursor.read()) {
+      yield* this.#accept(await this.#gather(cursor, frames));
+    }
     if (!this.#options.snapshot && this.#from > this.#options.floor) yield* this.#sweep(this.#from - 1);
   }
 
+  /** Ends once the checks cannot keep up with the writers. */
   async *#follow(cursor: Cursor): AsyncGenerator<Frame[], void> {
     const { last = NEVER } = this.space;
-    while (last >= this.#from && this.#filter.reached.millis < last) {
+    while (last >= this.#from && this.#filter.reached < last) {
       yield* this.#accept(await this.#receive(cursor, this.#options.pollIntervalMs));
     }
     this.isCaughtUp = true;
@@ -90,6 +113,8 @@ export class SpaceReader implements FrameSource {
       const dueAt = performance.now() + restMs;
       while (performance.now() < dueAt) {
         yield* this.#accept(await this.#receive(cursor, dueAt - performance.now()));
+        // A space with no time range may be transient, and would lose messages between two cursors.
+        if (this.#fullChecks >= MOST_FULL_CHECKS && this.space.first !== undefined) return;
       }
     }
   }
@@ -124,12 +149,18 @@ export class SpaceReader implements FrameSource {
 
   async #receive(cursor: Cursor, waitMs: number): Promise<Frame[]> {
     this.isWaiting = true;
-    let frames = (await cursor.read(waitMs)) ?? [];
+    const frames = (await cursor.read(waitMs)) ?? [];
     this.isWaiting = false;
-    if (frames.length === 0 || !this.#filter.hasLateWriters) return frames;
-    const dueAt = performance.now() + Math.max(CHECK.lingerMs, CHECK.restFactor * this.#checkMs);
-    while (frames.length < CHECK.mostFrames && performance.now() < dueAt) {
-      frames = frames.concat((await cursor.read(dueAt - performance.now())) ?? []);
+    return frames.length > 0 ? this.#gather(cursor, frames) : frames;
+  }
+
+  /** Adds the messages that come until the next check is due, so that it covers them all. */
+  async #gather(cursor: Cursor, first: Frame[]): Promise<Frame[]> {
+    let frames = first;
+    while (frames.length < CHECK.mostFrames && performance.now() < this.#checkDueAt) {
+      const more = await cursor.read(this.#checkDueAt - performance.now());
+      if (!more) break;
+      frames = frames.concat(more);
     }
     return frames;
   }
@@ -160,13 +191,13 @@ export class SpaceReader implements FrameSource {
         if (count > (sent.get(symbol) ?? 0)) gaps.set(symbol, ends.get(symbol) as Instant);
       }
     }
-    this.#checkMs = performance.now() - startedAt;
+    const now = performance.now();
+    this.#checkDueAt = now + Math.max(CHECK.restMs, CHECK.restFactor * (now - startedAt));
+    this.#fullChecks = frames.length >= CHECK.mostFrames ? this.#fullChecks + 1 : 0;
     return gaps;
   }
 
   async *#readUnread(ends: ReadonlyMap<string, Instant>): AsyncGenerator<Frame[], void> {
-    if (ends.size === 0) return;
-    this.#filter.hasLateWriters = true;
     for await (const frames of this.#finder.read(ends)) {
       if (frames.length > 0) yield frames;
     }
