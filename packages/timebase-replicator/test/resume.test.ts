@@ -144,6 +144,22 @@ describe.skipIf(!hasServer('timescale'))('resuming', () => {
     expect([await rig.numbers(), (await rig.deadLetters()).length]).toEqual([[1, 3], 2]);
   });
 
+  it("waits for a locked table past the database's statement_timeout", async () => {
+    rig.server.add(rig.key, { schema: TICKS, messages: [tick(1)] });
+    await rig.once();
+    const holder = await rig.db.connect();
+    onTestFinished(() => holder.close());
+    await rig.db.query(`ALTER DATABASE ${rig.db.database} SET statement_timeout = '2s'`);
+    onTestFinished(() => rig.db.query(`ALTER DATABASE ${rig.db.database} RESET statement_timeout`));
+    await holder.query(`BEGIN; LOCK TABLE ${rig.key}`);
+    const running = rig.run({}, { once: true });
+    const waiting = `SELECT 1 FROM pg_stat_activity WHERE datname = current_database()
+      AND wait_event_type = 'Lock' AND query_start < clock_timestamp() - INTERVAL '2.2 s'`;
+    await until(async () => expect(await rig.db.rows(waiting)).toHaveLength(1));
+    await holder.query('COMMIT');
+    expect(await running).toMatchObject([{ error: undefined }]);
+  });
+
   it('gets through a TimeBase that keeps hanging up, since progress resets the count', async () => {
     const stream = rig.server.add(rig.key, { schema: TICKS, messages: crowd(160) });
     // Each cursor gets further than the one before, and is cut in the middle of a message.

@@ -1,6 +1,10 @@
 import type { NodeContext } from '@rowline/core';
 import type { Database, Pool, Session } from '@rowline/sql';
 
+/** A role's limits on time would stop a scan or a rewrite of a large table at every start. */
+const LIFT_TIME_LIMITS = `SELECT set_config(name, '0', true) FROM pg_settings
+  WHERE name IN ('statement_timeout', 'transaction_timeout')`;
+
 /** Runs the replicator's own statements, which write no messages, on connections from the pool. */
 export class Admin {
   readonly #database: Database;
@@ -15,8 +19,14 @@ export class Admin {
     return this.#database.dialect.syntax.quote(name);
   }
 
+  /** One transaction. */
   run<Result>(context: NodeContext, task: (session: Session) => Promise<Result>): Promise<Result> {
-    return this.#pool.use(context, task);
+    return this.#pool.use(context, async (session) => {
+      await session.query(`BEGIN ISOLATION LEVEL READ COMMITTED; ${LIFT_TIME_LIMITS}`);
+      const result = await task(session);
+      await session.query('COMMIT');
+      return result;
+    });
   }
 
   /** One transaction, in turn with any other for the same table: `IF NOT EXISTS` is no guard against a race. */
@@ -26,13 +36,10 @@ export class Admin {
     task: (session: Session) => Promise<Result>,
   ): Promise<Result> {
     return this.run(context, async (session) => {
-      await session.query('BEGIN ISOLATION LEVEL READ COMMITTED');
       await session.query("SELECT pg_advisory_xact_lock(hashtext('timebase-replicator'), hashtext($1))", [
         table,
       ]);
-      const result = await task(session);
-      await session.query('COMMIT');
-      return result;
+      return task(session);
     });
   }
 }
