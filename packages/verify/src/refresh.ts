@@ -17,14 +17,14 @@ import { nameOf } from './plan/plan';
 import { openTablePair } from './plan/table-pair';
 import type { TableReport } from './report';
 
-export interface RefreshedTable {
+interface RefreshedTable {
   readonly source: ListedTable;
   readonly target: QualifiedName;
   /** The columns to compare and write, by their names on each side. */
   readonly columns: readonly { readonly source: string; readonly target: string }[];
 }
 
-export interface RefreshRequest<Table extends RefreshedTable> {
+interface RefreshRequest<Table extends RefreshedTable> {
   readonly from: DatabaseOptions;
   readonly to: DatabaseOptions;
   readonly toSchema?: string;

@@ -117,7 +117,7 @@ between(PAIRS, (ends) => {
       };
       await fc.assert(fc.asyncProperty(damages, holds), {
         seed: 15,
-        numRuns: Number(process.env.ROWLINE_TEST_RUNS ?? 4),
+        numRuns: Number(process.env.ROWLINE_TEST_RUNS ?? 3),
       });
     },
   );

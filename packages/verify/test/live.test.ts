@@ -98,21 +98,29 @@ between(
       });
     });
 
-    test('leaves to a stopped job the rows that it has yet to insert', async () => {
-      await both('CREATE TABLE appended (id int)');
-      await ends.source.query('INSERT INTO appended VALUES (1), (2)');
-      const query = 'SELECT * FROM appended WHERE id > :watermark ORDER BY id';
-      const source = jdbcSource({ ...login(ends.source), query, watermarkColumn: 'id' });
-      const catchUp = () =>
-        pipe(source, jdbcSink({ ...login(ends.target), tableName: 'appended' }), { once: true, log: silent });
-      await catchUp();
-      await ends.source.query('INSERT INTO appended VALUES (10)');
-      await ends.target.query('DELETE FROM appended WHERE id = 2');
-      const table = await ends.table('appended', { repair: true, settleMs: 0 });
-      expect([brief(table), table.refusal]).toEqual([['missing 10'], expect.stringContaining('run the job')]);
-      await catchUp();
-      expect(await ends.target.rows('SELECT id FROM appended ORDER BY id')).toEqual([['1'], ['2'], ['10']]);
-    });
+    test.for(['one', 'many'])(
+      'leaves to a stopped job of %s the rows that it has yet to insert',
+      async (name) => {
+        await both(`CREATE TABLE ${name} (id int)`);
+        await ends.source.query(`INSERT INTO ${name} VALUES (1), (2)`);
+        const query = 'SELECT * FROM one WHERE id > :watermark ORDER BY id';
+        const [read, write] = name === 'one' ? [{ query }, { tableName: name }] : [{ tables: name }, {}];
+        const source = jdbcSource({ ...login(ends.source), ...read, watermarkColumn: 'id' });
+        const catchUp = () =>
+          pipe(source, jdbcSink({ ...login(ends.target), ...write }), { once: true, log: silent });
+        onTestFinished(() => ends.target.query('DELETE FROM rowline_checkpoints'));
+        await catchUp();
+        await ends.source.query(`INSERT INTO ${name} VALUES (10)`);
+        await ends.target.query(`DELETE FROM ${name} WHERE id = 1`);
+        const table = await ends.table(name, { repair: true, settleMs: 0 });
+        expect([brief(table), table.refusal]).toEqual([
+          ['missing 10'],
+          expect.stringContaining('run the job'),
+        ]);
+        await catchUp();
+        expect(await ends.target.rows(`SELECT id FROM ${name} ORDER BY id`)).toEqual([['1'], ['2'], ['10']]);
+      },
+    );
 
     test('waits for rows of a table with no key, and still reports those that never come', async () => {
       await both('CREATE TABLE bag (n int)');

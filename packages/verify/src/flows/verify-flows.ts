@@ -179,6 +179,7 @@ async function openPair(
   return {
     ...pair,
     extraColumns: [],
+    isInsertOnly: settings.writeMode === 'INSERT',
     missingColumns: settings.ignoreUnknownFields ? [] : pair.missingColumns,
   };
 }

@@ -1,10 +1,18 @@
-import { type ColumnType, converter, type Value } from '@rowline/core';
+import {
+  type Column,
+  type ColumnType,
+  converter,
+  type NodeContext,
+  type Row,
+  type Value,
+} from '@rowline/core';
 import { isTemporal, parseTimestamp } from '@rowline/core/internal';
 import { findByName } from '@rowline/sql';
 import type { Mismatch } from '../compare/mismatch';
 import { type Follower, isFor } from '../live/jobs';
+import type { Pair } from '../plan/pair';
 import type { Workspace } from '../table-check';
-import { convertOrMark } from '../values/column-rule';
+import { type ColumnRule, convertOrMark } from '../values/column-rule';
 import type { Relations } from './relations';
 import type { TargetTable } from './target-table';
 
@@ -32,28 +40,40 @@ export function refusalToDelete(
  * Finds the missing rows that a polling job has yet to read. If the job only inserts, it would fail on such a row
  * once it was repaired or, with no key, write it a second time.
  */
-export function isUndelivered(table: TargetTable, { followers }: Workspace): (mismatch: Mismatch) => boolean {
+export async function isUndelivered(
+  table: TargetTable,
+  { followers, context }: Workspace,
+): Promise<(mismatch: Mismatch) => boolean> {
   const { pair, check, isKeyed } = table;
-  if (isKeyed && !pair.isInsertOnly) return () => false;
-  const tests = followers
-    .filter((job) => isFor(job, check.names.target))
-    .flatMap((job) => beyond(job, table) ?? []);
+  const tests: ((row: Row) => boolean)[] = [];
+  for (const job of isKeyed && !pair.isInsertOnly ? [] : followers) {
+    const column = findByName(pair.source.columns, job.identity?.watermarkColumn ?? '', true);
+    if (column && isFor(job, check.names.target)) tests.push(await isPast(job, pair, column, context));
+  }
   return ({ source, target }) => source !== undefined && !target && tests.some((test) => test(source));
 }
 
-function beyond(
-  { identity, position }: Follower,
-  { pair }: TargetTable,
-): ((row: readonly Value[]) => boolean) | undefined {
-  const { columns } = pair.source;
-  const column = findByName(columns, identity?.watermarkColumn ?? '', true);
-  if (!column || position?.label === undefined) return undefined;
-  const last = rankOf(
-    convertOrMark(converter(TEXT, column.type, pair.conversion), position.label, TEXT),
-    column.type,
-  );
-  const at = columns.indexOf(column);
-  return (row) => rankOf(row[at], column.type) > last;
+async function isPast(
+  { position }: Follower,
+  { source, target, rule, conversion }: Pair,
+  column: Column,
+  context: NodeContext,
+): Promise<(row: Row) => boolean> {
+  const { type } = column;
+  const at = source.columns.indexOf(column);
+  const last = rankOf(convertOrMark(converter(TEXT, type, conversion), position?.label, TEXT), type);
+  if (!Number.isNaN(last)) return (row) => rankOf(row[at], type) > last;
+  // A job of many tables does not show each one's watermark, but it has delivered the highest that the target has.
+  const own = rule.columns[at] as ColumnRule;
+  let highest: number | bigint = Number.NEGATIVE_INFINITY;
+  for await (const batch of target.query(
+    context,
+    `SELECT MAX(${target.name(at)}) FROM ${target.shape.from}`,
+  )) {
+    const cell = batch.rows()[0]?.[0];
+    if (cell !== null) highest = rankOf(cell, own.readAs);
+  }
+  return (row) => rankOf(own.expected(row[at]), own.readAs) > highest;
 }
 
 /** A number that sorts as the cell does, or NaN. */

@@ -115,11 +115,11 @@ async function runTask(task: Task, relations: Relations, workspace: Workspace): 
     table.check.refusal = refusal;
     return;
   }
-  const isLeftToJob = isUndelivered(table, workspace);
   const write = async (sink: SinkSession): Promise<void> => {
     if (op === 'replace' && left === mismatches.kept && isRewritten(table, relations, workspace)) {
       return rewrite(sink, table, context);
     }
+    const isLeftToJob = await isUndelivered(table, workspace);
     for await (const page of left.pages(pageSize(task))) {
       const own = page.filter(SELECTS[op]);
       const fixes = own.filter((mismatch) => !isLeftToJob(mismatch)).map((mismatch) => ({ table, mismatch }));

@@ -6,7 +6,7 @@ function unsignedZero(text: string): string {
   return /^-[0.]*$/.test(text) ? text.slice(1) : text;
 }
 
-export function withoutTrailingZeros(text: string): string {
+function withoutTrailingZeros(text: string): string {
   if (!text.includes('.')) return unsignedZero(text);
   let end = text.length;
   while (text[end - 1] === '0') end--;
