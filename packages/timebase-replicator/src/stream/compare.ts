@@ -12,7 +12,7 @@ export interface Replication {
 }
 
 /** What one symbol has in one millisecond. */
-export interface Group {
+interface Group {
   readonly symbol: string;
   readonly millis: number;
   rows: number;

@@ -18,7 +18,7 @@ export interface Stretch {
 }
 
 /** What a table holds of a stream. */
-export interface TableContents {
+interface TableContents {
   /** The last millisecond of each symbol. */
   readonly lastMillis: ReadonlyMap<string, number>;
   /** The caller will compare this stretch with the stream, so marks within it name single messages. */
