@@ -78,6 +78,22 @@ describe.skipIf(!hasServer('postgres') || !hasServer('mariadb'))('verify', () =>
     expect((await run(['verify', 'dag.yaml', '--tables', 'shouted'])).code).toBe(2);
   });
 
+  test('compares a table with a file whose cells have no names, and counts the lines that are broken', async () => {
+    const source = {
+      id: 'read',
+      commandName: 'filesource',
+      config: { path: 'orders.csv', header: false },
+      outputs: ['orders'],
+    };
+    const { run } = workspace({
+      'dag.yaml': dagMaker(copy)([source, copy.sink('orders')]),
+      'orders.csv': '1,19.90\n2,6\n3,1,1\n',
+    });
+    const { records, logs } = await run(['verify', 'dag.yaml', '--json']);
+    expect(records[0].tables).toMatchObject([{ key: ['id'], sourceRows: 2, changed: 1 }]);
+    expect(logs).toContainEqual(expect.objectContaining({ level: 'warn', rejected: 1 }));
+  });
+
   test('has a guide whose commands run', async () => {
     await copy.query('UPDATE orders SET total = 0');
     for (const db of [shop, copy]) await db.query('ALTER TABLE customers ADD loaded_at date');

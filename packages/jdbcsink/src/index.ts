@@ -10,5 +10,6 @@ export {
   tableSinkOptions,
 } from './options';
 export type { SinkSettings, TableExtension } from './settings';
+export { matchColumns } from './table/match';
 export { columnNamed } from './table/target';
 export { type TableSink, tableSink } from './table-sink';

@@ -4,11 +4,12 @@ import {
   type Converter,
   converter,
   type NodeContext,
+  quoted,
   type Row,
   rowSet,
   type Value,
 } from '@rowline/core';
-import type { SinkSettings } from '@rowline/jdbcsink';
+import { matchColumns, type SinkSettings } from '@rowline/jdbcsink';
 import { findByName, qualifiedName, type Table, type TableColumn, type TableName } from '@rowline/sql';
 import type { Repeats } from '../compare/unmatched';
 import type { End } from '../ends/end';
@@ -34,12 +35,13 @@ export async function openFeedPair(
 ): Promise<Pair> {
   const { end, name, settings } = destination;
   const table = await readableTable(end, name, context);
-  const fields = (await fieldNames(destination, context)).filter((field) => !ignored.has(table, field));
-  const filled = new Set(fields.map((field) => findByName(table.columns, field, true)));
+  const { filled, unknown } = await fieldsOf(destination, table, context);
   // With no rows in the source, every row of the target is extra, whatever its columns.
   const declared = table.columns.filter(
     (column) =>
-      !ignored.has(table, column.name) && !column.generated && (fields.length === 0 || filled.has(column)),
+      !ignored.has(table, column.name) &&
+      !column.generated &&
+      (filled.size + unknown.size === 0 || filled.has(column)),
   );
   requireColumns(declared, table);
   const key = keyOf(settings, table, declared);
@@ -47,7 +49,7 @@ export async function openFeedPair(
   const target = await TableSide.open({ end, from, declared, order: key }, context);
   const source = feedSide(destination, table, declared);
   const conversion = { timeZone: settings.timeZone, zeroDates: settings.zeroDates };
-  const unknown = fields.filter((field) => !findByName(table.columns, field, true));
+  const lacking = [...unknown].filter((field) => !ignored.has(table, field));
   return {
     source,
     target,
@@ -55,7 +57,7 @@ export async function openFeedPair(
     rule: rowRule(source, target, key, conversion),
     repeats: key.length > 0 ? repeatsOf(destination) : 'count',
     conversion,
-    missingColumns: settings.ignoreUnknownFields && !settings.addColumns ? [] : unknown,
+    missingColumns: settings.ignoreUnknownFields && !settings.addColumns ? [] : lacking,
     extraColumns: [],
     isInsertOnly: settings.writeMode === 'INSERT',
     cannotRepair:
@@ -72,17 +74,40 @@ function liveRows({ end, settings: { deletedColumn } }: Destination, table: Tabl
   return mark ? `(SELECT * FROM ${whole} WHERE ${syntax.quote(mark.name)} IS NULL) live` : whole;
 }
 
-/** A source with a schema shows all its fields in its first rows. Records may bring new ones at any time. */
-async function fieldNames({ feeds, settings }: Destination, context: NodeContext): Promise<string[]> {
-  const names = new Set<string>();
+/**
+ * The columns that the feeds fill, and their fields that have none. A source with a schema shows all its fields
+ * in its first rows. Records may bring new ones at any time.
+ */
+async function fieldsOf(
+  { feeds, settings }: Destination,
+  table: Table,
+  context: NodeContext,
+): Promise<{ readonly filled: ReadonlySet<TableColumn>; readonly unknown: ReadonlySet<string> }> {
+  const filled = new Set<TableColumn>();
+  const unknown = new Set<string>();
   for (const feed of feeds) {
-    for await (const { columns, length } of rowsOf(feed, settings.tableName === undefined, context)) {
-      for (const { name } of columns) names.add(name);
+    let rejected = 0;
+    const countRejects = (count: number): void => {
+      rejected += count;
+    };
+    for await (const { columns, length } of rowsOf(
+      feed,
+      settings.tableName === undefined,
+      context,
+      countRejects,
+    )) {
+      for (const [at, { column }] of matchColumns(columns, table).entries()) {
+        if (column) filled.add(column);
+        else unknown.add((columns[at] as Column).name);
+      }
       const hasSchema = columns.every(({ type }) => type.kind !== 'dynamic' && type.kind !== 'spelled');
       if (length > 0 && hasSchema && feed.transforms.length === 0) break;
     }
+    if (rejected === 0) continue;
+    const message = `${rejected} of the records of ${quoted(feed.name)} never reach the sink, and are not compared`;
+    context.log.warn({ rejected }, message);
   }
-  return [...names];
+  return { filled, unknown };
 }
 
 function keyOf({ upsertKeyColumns }: SinkSettings, table: Table, columns: readonly TableColumn[]): number[] {
@@ -101,9 +126,11 @@ function repeatsOf({ settings, feeds }: Destination): Repeats {
 function feedSide({ feeds, settings }: Destination, table: Table, columns: readonly TableColumn[]): Side {
   const required = settings.extension && findByName(table.columns, settings.extension.requiredColumn, true);
   const cellMaker = (fields: readonly Column[], column: TableColumn): ((row: Row) => Value) => {
-    const places = [...fields.keys()].filter(
-      (at) => findByName(table.columns, fields[at]?.name ?? '', true) === column,
-    );
+    const matches = matchColumns(fields, table);
+    // Records may spell one field in two ways, and the better claim comes first.
+    const places = [...fields.keys()]
+      .filter((at) => matches[at]?.column === column)
+      .sort((a, b) => Number(matches[a]?.rival !== undefined) - Number(matches[b]?.rival !== undefined));
     const readers = places.map((at) => {
       const { type } = fields[at] as Column;
       const standard = (from: ColumnType): Converter | undefined => converter(from, column.type, settings);

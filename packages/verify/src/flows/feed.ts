@@ -69,10 +69,12 @@ export async function* rowsOf(
   feed: Feed,
   keepsTable: boolean,
   context: NodeContext,
+  onRejects?: (count: number) => void,
 ): AsyncGenerator<RowSet, void> {
   const ref = feed.origin?.ref;
   for await (let batch of feed.batches(context)) {
     for (const transform of feed.transforms) batch = await transform.apply(batch, context);
+    onRejects?.(batch.rejects?.length ?? 0);
     for (const change of batch.changes) {
       if (change.op === 'define') continue;
       if (change.op !== 'insert' && change.op !== 'upsert') {
