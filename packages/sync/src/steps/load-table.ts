@@ -3,8 +3,8 @@ import { BatchQueue, type MemoryBudget, rowCount } from '@rowline/core/internal'
 import type { SourceSnapshot } from '@rowline/sql/design';
 import type { RunState, TableRun } from './run-state';
 
-/** Within one product, rows need little work but the handling of each batch, so the batches are larger. */
-const LARGE_BATCH_ROWS = 5000;
+/** Most rows pass in their wire form, so the handling of each batch is much of the work. More would cost memory. */
+const BATCH_ROWS = 3000;
 
 interface Loader {
   readonly snapshot: SourceSnapshot;
@@ -84,14 +84,12 @@ export function deleteAll({ target }: TableRun): Batch['changes'][number] {
 
 async function* rowsOf(run: RunState, table: TableRun, snapshot: SourceSnapshot): AsyncGenerator<RowSet> {
   const { source, columns, definition } = table;
-  const { from, work } = run.parts;
-  const { quote } = from.database.dialect.syntax;
+  const { quote } = run.parts.from.database.dialect.syntax;
   // A table may have no column to copy, and still have rows.
   const list = columns.map((column) => quote(column.source)).join(', ') || '1';
-  const batchRows = work.ddl.product === work.source.product ? LARGE_BATCH_ROWS : undefined;
   let renamed: Column[] | undefined;
   let count = 0;
-  for await (const rows of snapshot.read(`SELECT ${list} FROM ${source.from}`, batchRows)) {
+  for await (const rows of snapshot.read(`SELECT ${list} FROM ${source.from}`, BATCH_ROWS)) {
     renamed ??= columns.map(({ target }, at) => ({ name: target, type: (rows.columns[at] as Column).type }));
     yield asTargetRows(rows, renamed, count);
     count += rows.length;
