@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { fileSink, fileSource } from '@rowline/files';
-import { pipe } from '@rowline/runner';
+import { pipe, runJob } from '@rowline/runner';
 import { describe, expect, it, vi } from 'vitest';
 import { batch, folder, log, read, rowsOf, sourceOf } from './support';
 
@@ -36,6 +36,14 @@ describe('an export', () => {
     expect([readdirSync(dir), text('a.csv')]).toEqual([['a.csv'], 'old']);
     await pipe(sourceOf([ONE]), sink);
     expect(text('a.csv')).toBe('id\n1\n');
+  });
+
+  it('reports no row as written if it fails', async () => {
+    const graph = [
+      { id: 'in', node: sourceOf([ONE, new Error('lost')]), outputs: ['out'] },
+      { id: 'out', node: fileSink({ path: folder().at('a.csv') }) },
+    ];
+    expect(await runJob(graph, { log })).toMatchObject({ read: 1, written: 0 });
   });
 
   it('leaves a file that appeared meanwhile', async () => {

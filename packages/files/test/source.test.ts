@@ -56,6 +56,11 @@ describe('bad input', () => {
     );
   });
 
+  it('includes gzip under another name', async () => {
+    const { at } = folder({ 'a.csv': gzipSync(csv(1, 1)) });
+    await expect(read({ path: at('a.csv') })).rejects.toThrow('is gzip data');
+  });
+
   it('includes a file that grows while it is read, whose last rows are held back', async () => {
     const { at } = folder({ 'a.csv': 'id\n1\n2\n3' });
     const context = { log: warningsOnly, signal: new AbortController().signal };

@@ -2,7 +2,7 @@ import { addAbortSignal, type Readable } from 'node:stream';
 import { isRowlineError, messageOf, RowlineError } from '@rowline/core';
 import type { Chunk, FormatRequest, Origin } from '../format';
 import type { ReadSettings } from '../options';
-import { undecodable } from './errors';
+import { badInput, undecodable } from './errors';
 
 /** How long what has arrived waits for more. CSV may wait twice, and still stays within a second. */
 export const PATIENCE_MS = 250;
@@ -12,6 +12,13 @@ const BYTE_ORDER_MARKS = [
   { encoding: 'utf-8', mark: Buffer.of(0xef, 0xbb, 0xbf) },
   { encoding: 'utf-16le', mark: Buffer.of(0xff, 0xfe) },
   { encoding: 'utf-16be', mark: Buffer.of(0xfe, 0xff) },
+];
+
+/** What is sometimes taken for text, by its first bytes. */
+const NOT_TEXT = [
+  { start: '\x1f\x8b', fault: "is gzip data; unpack it, or end the file's name in .gz" },
+  { start: 'PAR1\x15', fault: 'is Parquet; read it from a file, and set encodingType to PARQUET' },
+  { start: 'PK\x03\x04', fault: 'is a zip archive or a workbook; unpack it, or save it as CSV' },
 ];
 
 /** Runs the reader of a text format on an origin's stream, and then destroys the stream. */
@@ -96,6 +103,8 @@ async function* piecesOf(stream: AsyncIterable<Uint8Array | string>): AsyncGener
 async function* asUtf8(pieces: AsyncGenerator<Buffer>, label: string): AsyncGenerator<Buffer> {
   const first = await pieces.next();
   if (first.done) return;
+  const other = NOT_TEXT.find(({ start }) => first.value.toString('latin1', 0, start.length) === start);
+  if (other) throw badInput(`the input ${other.fault}`);
   const marked = BYTE_ORDER_MARKS.find(({ mark }) => mark.equals(first.value.subarray(0, mark.length)));
   const head = first.value.subarray(marked?.mark.length);
   const decoder = new TextDecoder(marked?.encoding ?? label, { fatal: true });

@@ -15,6 +15,9 @@ import { checkpointMoved, parsedOrUndefined, stateOf } from './format';
 import { type PageRef, refsOf } from './pages';
 import type { CheckpointedTransaction, CheckpointStore, RouteKey } from './store';
 
+/** No fault of the options, since the same job works once there is room. */
+const DISK_FULL = ['ENOSPC', 'EDQUOT', 'EFBIG'];
+
 /** A page that no checkpoint names stays this long, as another copy of the job may be about to name it. */
 const STRAY_PAGE_MS = 60_000;
 
@@ -139,6 +142,9 @@ export class FolderStore implements CheckpointStore {
     try {
       await file.writeFile(content);
       await file.sync();
+    } catch (error) {
+      await rm(draft, { force: true });
+      throw error;
     } finally {
       await file.close();
     }
@@ -149,7 +155,8 @@ export class FolderStore implements CheckpointStore {
   #guarded<Result>(kind: 'config' | 'fatal', task: () => Promise<Result>): Promise<Result> {
     return task().catch((cause: unknown) => {
       const message = `cannot keep checkpoints in ${this.#folder}: ${messageOf(cause)}. Name a folder that can be written with --state-dir`;
-      throw new RowlineError(kind, 'STATE_FOLDER', message, { option: 'stateDir', cause });
+      const isFull = DISK_FULL.includes((cause as NodeJS.ErrnoException).code ?? '');
+      throw new RowlineError(isFull ? 'fatal' : kind, 'STATE_FOLDER', message, { option: 'stateDir', cause });
     });
   }
 }

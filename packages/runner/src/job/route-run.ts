@@ -146,6 +146,7 @@ export class RouteRun {
       streaming: !source.node.bounded,
       status: this.#status,
       ...totalOf(this.parts.map((part) => part.counts)),
+      ...(sink.node.publishesAtEnd && (this.#error || this.#interrupted) && { written: 0 }),
       position: this.position?.label,
       retries: this.retries,
       elapsedMs: Math.round(this.#elapsedMs),
