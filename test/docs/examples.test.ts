@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { hasServer } from '@rowline/testkit/servers';
 import ts from 'typescript';
@@ -37,8 +37,10 @@ function project(block: Block, files: Record<string, string>): string {
     symlinkSync(join(REPOSITORY, 'packages', user, 'node_modules', name), join(folder, 'node_modules', name));
   }
   symlinkSync(join(REPOSITORY, 'apps'), join(folder, 'apps'));
-  for (const [name, text] of Object.entries({ ...block.files, ...files }))
+  for (const [name, text] of Object.entries({ ...block.files, ...files })) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), text);
+  }
   return folder;
 }
 

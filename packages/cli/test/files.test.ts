@@ -15,6 +15,7 @@ test.for([
   [['--from', '-', '--from-format', 'parquet', '--to', '-'], /^--from-format: Invalid option/],
   [['--from', 'a.csv', '--to', 'out.txt'], /set encodingType \(--to-format\)/],
   [['--from', 'a.csv', '--to', 'a.csv'], /exists; set overwrite \(--overwrite\)/],
+  [['--from', 'me:secret@host/shop', '--table', 't', '--to', '-'], /^--from must start with(?!.*secret)/],
 ] as const)('copy refuses %j, and names the flag', async ([flags, error]) => {
   const { code, errors } = await workspace({ 'a.csv': csv(1, 1) }).run(['copy', ...flags]);
   expect([code, errors]).toEqual([2, [expect.stringMatching(error)]]);
@@ -114,6 +115,30 @@ describe.skipIf(!hasServer('postgres'))('files and PostgreSQL', () => {
       errors: [expect.stringContaining('--on-changed-file')],
     });
     expect(await tally('daily')).toEqual([3, 3]);
+  });
+
+  test('sync writes a file for each table, all or none', async () => {
+    await db.query(
+      'CREATE SCHEMA sales; CREATE TABLE sales.orders AS SELECT 1 AS id; CREATE TABLE sales.none (n int)',
+    );
+    const { dir, run, write } = workspace();
+    const sync = (...flags) =>
+      run(['sync', '--from', url, '--to', 'out', '--tables', 'numbers,sales.*', ...flags]);
+    const names = ['numbers.csv', 'sales.none.csv', 'sales.orders.csv'];
+    expect((await sync('--dry-run')).stdout).toContain('out/sales.orders.parquet\n');
+    write('out/sales.orders.csv', 'old');
+    expect(await sync('--to-format', 'CSV')).toMatchObject({
+      code: 2,
+      errors: [expect.stringContaining('exists')],
+    });
+    expect(readdirSync(join(dir, 'out'))).toEqual(['sales.orders.csv']);
+    expect((await sync('--to-format', 'csv', '--overwrite')).errors).toEqual([]);
+    expect(readdirSync(join(dir, 'out')).sort()).toEqual(names);
+    const texts = names.map((name) => readFileSync(join(dir, 'out', name), 'utf8'));
+    expect(texts).toEqual([expect.stringMatching(/^n,md5\n(?:\d+,\w+\n){1000}$/), 'n\n', 'id\n1\n']);
+    expect((await run(['copy', '--from', url, '--table', 'sales.orders', '--to', '-'])).records).toEqual([
+      { id: 1 },
+    ]);
   });
 
   test('a table goes through Parquet unchanged', async () => {

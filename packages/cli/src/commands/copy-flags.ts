@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { Command, InvalidArgumentError, Option } from 'commander';
 
 export type End = 'jdbcsource' | 'jdbcsink' | 'filesource' | 'filesink' | 'stdin' | 'stdout';
@@ -27,13 +28,24 @@ export interface Shorthand {
 
 /** Anything with a scheme, but for a file's URL and a Windows drive. */
 const DATABASE_URL = /^\s*(?!file:\/\/)(?:jdbc:|[a-z][\w+.-]+:\/\/)/i;
+/** A login with no scheme. As a path it would be repeated in messages, password and all. */
+const LOGIN = /^[^/\\]*:[^/\\]*@|(?:password|pwd)=/i;
 const READERS: readonly End[] = ['filesource', 'stdin'];
+const CSV_FLAGS = 'CSV, of the input or, if that is a database, of the output:';
 const WRITERS: readonly End[] = ['filesink', 'stdout'];
+
+export function isDatabase(text: string): boolean {
+  return DATABASE_URL.test(text) || LOGIN.test(text);
+}
+
+export function pathOf(text: string): string {
+  return text.startsWith('file://') ? fileURLToPath(text) : text;
+}
 
 export function endsOf({ from, to }: CopyFlags): [source: End, sink: End] {
   const end = (text: string, stream: End, database: End, file: End): End => {
     if (text === '-') return stream;
-    return DATABASE_URL.test(text) ? database : file;
+    return isDatabase(text) ? database : file;
   };
   return [end(from, 'stdin', 'jdbcsource', 'filesource'), end(to, 'stdout', 'jdbcsink', 'filesink')];
 }
@@ -77,7 +89,7 @@ export const SHORTHANDS: readonly Shorthand[] = [
   ...group('From files or standard input:', ['filesource'], {
     onChangedFile: ['--on-changed-file <action>', 'STOP (the default), SKIP or RELOAD'],
   }),
-  ...group('CSV, of the input or, if that is a database, of the output:', [...READERS, ...WRITERS], {
+  ...group(CSV_FLAGS, [...READERS, ...WRITERS], {
     delimiter: ['--delimiter <mark>', 'between cells'],
     header: ['--header <true|false>', 'whether the first line names the columns'],
     nullText: ['--null-text <text>', 'the cell that stands for NULL'],
@@ -121,7 +133,14 @@ export function withCopyFlags(command: Command): Command {
     .option('--source-option <name=value>', 'any other option of the source node', addSetting)
     .option('--sink-option <name=value>', 'any other option of the sink node', addSetting);
   for (const { flag } of SHORTHANDS) command.addOption(flag);
-  return command.addHelpText('after', EXAMPLES);
+  command.addOption(new Option('--no-header', 'the same as --header false').helpGroup(CSV_FLAGS));
+  return command.allowExcessArguments().hook('preAction', refuseArguments).addHelpText('after', EXAMPLES);
+}
+
+/** The shell makes several arguments of a pattern. */
+function refuseArguments(command: Command): void {
+  if (command.args.length === 0) return;
+  command.error("error: too many arguments; put a pattern or a query in quotes, as in --from 'in/*.csv'");
 }
 
 /** For a command that takes the flags of a copy in place of a DAG file. Its help shows only the two ends. */

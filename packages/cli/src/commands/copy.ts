@@ -1,11 +1,10 @@
-import { fileURLToPath } from 'node:url';
 import { isRowlineError } from '@rowline/core';
 import { COMMANDS } from '../dag/commands';
 import { type Entry, Scalar } from '../dag/entry';
 import type { Dag, LoadedNode } from '../dag/load';
 import { createNode } from '../dag/node';
 import { DagError, Findings } from '../dag/problems';
-import { type CopyFlags, type End, endsOf, type Setting, SHORTHANDS } from './copy-flags';
+import { type CopyFlags, type End, endsOf, isDatabase, pathOf, type Setting, SHORTHANDS } from './copy-flags';
 import { asTyped } from './copy-messages';
 
 const CHOSEN_BY: Record<End, string> = {
@@ -106,11 +105,11 @@ async function settingsOf(flags: CopyFlags, findings: Findings): Promise<Record<
   return settings;
 }
 
-function pathOf(text: string): string {
-  return text.startsWith('file://') ? fileURLToPath(text) : text;
-}
-
-async function wholeTable({ from, table = '', schema }: CopyFlags, findings: Findings): Promise<string> {
+async function wholeTable(flags: CopyFlags, findings: Findings): Promise<string> {
+  const { from, to, table: given = '' } = flags;
+  // Where the name is also that of a target table, a dot is part of it, as it is for that table.
+  const parts = flags.schema === undefined && !isDatabase(to) ? /^([^.]+)\.([^.]+)$/.exec(given) : null;
+  const [, schema = flags.schema, table = given] = parts ?? [];
   const { loadDialect, qualifiedName } = await import('@rowline/sql');
   try {
     const { syntax } = await loadDialect({ jdbcUrl: from });

@@ -15,6 +15,7 @@ export interface SyncFlags {
   readonly parallel?: number;
   readonly timeZone?: string;
   readonly zeroDates?: 'REJECT' | 'NULL';
+  readonly toFormat?: string;
 }
 
 const EXAMPLES = `
@@ -29,8 +30,11 @@ export function withSyncFlags(command: Command): Command {
   return command
     .addOption(new Option('--from <url>', 'the database to copy').env('ROWLINE_FROM').makeOptionMandatory())
     .addOption(
-      new Option('--to <url>', 'the database to copy it into').env('ROWLINE_TO').makeOptionMandatory(),
+      new Option('--to <url>', 'the database to copy it into, or a folder')
+        .env('ROWLINE_TO')
+        .makeOptionMandatory(),
     )
+    .option('--to-format <ending>', 'for a folder: parquet (the default), csv, jsonl, csv.gz and so on')
     .option('--dry-run', 'print the plan and its DDL, and write nothing')
     .option('--overwrite', 'replace the rows of tables that have some')
     .option('--fire-triggers', "leave the target's triggers on during the load")

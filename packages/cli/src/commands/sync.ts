@@ -1,14 +1,17 @@
-import { messageOf } from '@rowline/core';
+import { messageOf, RowlineError } from '@rowline/core';
 import { carryOut, planSync, type SyncOptions, SyncRefusedError, type SyncRun } from '@rowline/sync';
 import { EXIT, type ExitCode } from '../exit-code';
 import { codeOf, traceIfUnexpected } from '../output/failure';
 import { SyncMeter } from '../output/sync-progress';
 import { leftOutLines, reportSync } from '../output/sync-summary';
 import { printLines } from '../output/text';
+import { isDatabase } from './copy-flags';
 import type { Invocation } from './job';
 import type { SyncFlags } from './sync-flags';
 
 export async function syncDatabases(flags: SyncFlags, invocation: Invocation): Promise<ExitCode> {
+  if (!isDatabase(flags.to)) return (await import('./sync-to-files')).syncToFiles(flags, invocation);
+  if (flags.toFormat) throw new RowlineError('config', 'BAD_OPTIONS', '--to-format goes with a folder');
   const { output } = invocation;
   let run: SyncRun;
   try {
