@@ -23,6 +23,10 @@ interface SetUp {
   stdin?: string;
   /** Text that the output must contain. */
   prints?: string;
+  /** On a shell block: it and the page's later shell blocks run in order, as one script. */
+  script?: boolean;
+  /** The exit code of a shell block, unless it is 0. */
+  exits?: number;
   /** Why the block cannot run. It is still type-checked or validated. */
   checkOnly?: string;
 }

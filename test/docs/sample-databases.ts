@@ -23,28 +23,37 @@ const ROWS = `
 /** Whether a block names a server that has no stand-in here. Such a block is never run. */
 export const needsOtherServer = ({ code }: Block) => OTHER_SERVER.test(code.replaceAll(SAMPLE_URL, ''));
 
-/** Makes the databases that a block names, and gives its code with their URLs and logins in place. */
-export async function withSampleDatabases({ code, sql = {} }: Block): Promise<string> {
+/** Gives code with the URLs and logins of new databases in place of those that it names. */
+export async function withDatabases(
+  code: string,
+  create: (family: 'postgres' | 'mariadb', name: string) => Promise<TestDatabase>,
+): Promise<string> {
   const databases = new Map<string, TestDatabase>();
-  const kindOf = (scheme: string) => (scheme.startsWith('postgres') ? 'timescale' : 'mariadb');
+  const familyOf = (scheme: string) => (scheme.startsWith('postgres') ? 'postgres' : 'mariadb');
   for (const [, , scheme, name] of code.matchAll(SAMPLE_URL)) {
-    const kind = kindOf(scheme);
-    if (databases.has(kind + name)) continue;
-    // The shared servers keep no log that can be followed.
-    const own = /cdcsource/i.test(code) && name === 'shop' ? await startLoggingServer(kind) : undefined;
-    const db = await createTestDatabase(own ?? kind);
-    onTestFinished(() => (own ? own.stop() : db.drop()));
-    databases.set(kind + name, db);
-    await db.query(tables(kind === 'mariadb' ? 'datetime(6)' : 'timestamptz'));
-    if (name === 'shop') await db.query(ROWS);
-    if (sql[name]) await db.query(sql[name]);
+    const family = familyOf(scheme);
+    if (!databases.has(family + name)) databases.set(family + name, await create(family, name));
   }
   // A login in a PostgreSQL or MariaDB URL outranks the example's own credentials.
   return code.replaceAll(SAMPLE_URL, (_, jdbc, scheme, name) => {
-    const { host, port, database, credentials } = databases.get(kindOf(scheme) + name);
+    const { host, port, database, credentials } = databases.get(familyOf(scheme) + name);
     const [user, password] = [credentials.username, credentials.password].map(encodeURIComponent);
     return jdbc
       ? `jdbc:${scheme.replace('mysql', 'mariadb')}://${host}:${port}/${database}?user=${user}&password=${password}`
       : `${scheme}://${user}:${password}@${host}:${port}/${database}`;
   });
 }
+
+/** Makes the databases that a block names, with the sample tables. */
+export const withSampleDatabases = ({ code, sql = {} }: Block) =>
+  withDatabases(code, async (family, name) => {
+    const kind = family === 'postgres' ? 'timescale' : family;
+    // The shared servers keep no log that can be followed.
+    const own = /cdcsource/i.test(code) && name === 'shop' ? await startLoggingServer(kind) : undefined;
+    const db = await createTestDatabase(own ?? kind);
+    onTestFinished(() => (own ? own.stop() : db.drop()));
+    await db.query(tables(family === 'mariadb' ? 'datetime(6)' : 'timestamptz'));
+    if (name === 'shop') await db.query(ROWS);
+    if (sql[name]) await db.query(sql[name]);
+    return db;
+  });
