@@ -76,6 +76,7 @@ export async function readTables(
       {
         schema,
         name,
+        id: entry.id,
         columns: own.columns,
         indexes: indexes.get(entry.id) ?? [],
         checks: checks.get(entry.id)?.checks ?? [],
