@@ -14,6 +14,8 @@ export async function* readOnce(
   const sql = trimStatement(query, database.dialect.syntax.lexicon);
   const session = await database.connect(context);
   try {
+    const cost = await session.run(async (connection) => database.dialect.reader.isolate?.(connection));
+    if (cost) context.log.warn({}, cost);
     const afresh = (): AsyncIterable<RowSet> => session.read(sql, options);
     let isEmpty = true;
     for await (const data of atMoment?.(sql, options.batchRows, context, afresh) ?? afresh()) {

@@ -24,6 +24,11 @@ export interface Reader<C extends Connection = Connection> {
    * result cut short must throw. If the caller stops early, it destroys the connection.
    */
   read(connection: C, sql: string, options: ReadOptions): AsyncIterable<RowSet>;
+  /**
+   * Makes each later read on this connection show one moment, where a query does not by itself. It gives a
+   * sentence for the user if that holds up the source's writers.
+   */
+  isolate?(connection: C): Promise<string | undefined>;
   /** Names a snapshot that other connections can read from while this one stays open. */
   shareSnapshot?(connection: C): Promise<string>;
 }

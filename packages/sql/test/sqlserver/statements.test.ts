@@ -1,3 +1,4 @@
+import { warningsOnly } from '@rowline/core';
 import { jdbcSink } from '@rowline/jdbcsink';
 import { jdbcSource } from '@rowline/jdbcsource';
 import { pipe } from '@rowline/runner';
@@ -116,6 +117,29 @@ async function fenceOn(server, name) {
   const barrier = await fence.raise('WITH r AS (SELECT * FROM t) SELECT q."id" FROM (SELECT * FROM r) q');
   return { session, fence, barrier };
 }
+
+it.each([
+  [[1, 0], []],
+  [[0, 1], ['SNAPSHOT']],
+  [[0, 0], ['SERIALIZABLE']],
+])('reads a batch at one moment where row versioning is %j', async (versioning, levels) => {
+  const server = await shop([[/is_read_committed_snapshot_on/, () => textResult([versioning])]]);
+  const warnings = [];
+  const logger = { ...warningsOnly, warn: (_, message) => warnings.push(message) };
+  const { jdbcUrl, credentials } = server;
+  const ids = [];
+  for await (const { id } of jdbcSource({ jdbcUrl, credentials, query: 'SELECT * FROM t', logger }))
+    ids.push(id);
+  expect(ids).toEqual([1, 2]);
+  const before = server.statements.slice(
+    0,
+    server.statements.findIndex((sql) => sql.startsWith('SELECT q.c0')),
+  );
+  expect(before.flatMap((sql) => /ISOLATION LEVEL (\w+)/.exec(sql)?.[1] ?? [])).toEqual(levels);
+  expect(warnings.some((message) => message.includes('ALLOW_SNAPSHOT_ISOLATION'))).toBe(
+    levels[0] === 'SERIALIZABLE',
+  );
+});
 
 describe('the fence of SQL Server', () => {
   it('waits for the transactions that it noted, and no later ones', async () => {

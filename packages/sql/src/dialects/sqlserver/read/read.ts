@@ -19,6 +19,7 @@ import { columnType, decoder, type NativeType, spelling, usesCodePage } from '..
 import { exactVariant, readVariant } from '../values/variant';
 import { columnOf, describe, type Field, fieldOf, selectFields } from './describe';
 import { isPlainSelect, wrapQuery } from './exact-query';
+import { isolate } from './isolation';
 
 /** The driver makes a double of every decimal, and a double tells apart all numbers of this many digits. */
 const EXACT_DIGITS = 15;
@@ -136,4 +137,4 @@ async function* read(
   yield* queue.until(checked.then(flush));
 }
 
-export const reader: Reader<SqlServerConnection> = { describe, read };
+export const reader: Reader<SqlServerConnection> = { describe, read, isolate };
