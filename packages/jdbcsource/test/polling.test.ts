@@ -164,6 +164,16 @@ for (const [kind, { series, second, now }] of Object.entries(FLAVOURS)) {
       await expect(source.poll()).rejects.toThrow(/gone back.*rowline state reset/);
     });
 
+    test('an id that is given out again stops the job, even if the next has come with it', async () => {
+      await db.query('CREATE TABLE reused (id int PRIMARY KEY, v int); INSERT INTO reused VALUES (1, 0), (2, 0), (3, 0)');
+      const source = on('reused', 'id');
+      await source.poll();
+      await db.query('DELETE FROM reused WHERE id = 3');
+      await source.poll();
+      await db.query('INSERT INTO reused VALUES (3, 1), (4, 1)');
+      await expect(source.poll()).rejects.toThrow(/other rows in place of those that were deleted/);
+    });
+
     test('a change to the newest row of a join or a view is no new row', async () => {
       await db.query(`CREATE TABLE sale (id int PRIMARY KEY, buyer int, state int); CREATE TABLE buyer (n int PRIMARY KEY, name varchar(5));
         INSERT INTO sale VALUES (1, 1, 1); INSERT INTO buyer VALUES (1, 'a'); CREATE VIEW sales AS SELECT * FROM sale`);

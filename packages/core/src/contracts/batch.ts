@@ -108,6 +108,8 @@ export interface Position {
    * and only those that the position before did not have are written.
    */
   readonly pages?: readonly Uint8Array[];
+  /** Roughly the memory that it does not share with the position before. `value` is measured unless given. */
+  readonly bytes?: number;
   /** For people: the watermark, say. */
   readonly label: string;
 }

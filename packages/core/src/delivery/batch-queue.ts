@@ -270,8 +270,8 @@ export class BatchQueue {
 
 function bytesOf(batch: Batch): number {
   const { position, rejects = [] } = batch;
-  // A position that remembers many rows can outweigh them. It shares its pages with the one before.
-  let bytes = BATCH_OVERHEAD_BYTES + (position ? sizeOf(position.value as Value) : 0);
+  // A position that remembers many rows can outweigh them.
+  let bytes = BATCH_OVERHEAD_BYTES + (position ? (position.bytes ?? sizeOf(position.value as Value)) : 0);
   bytes += batch.merged?.bytes ?? 0;
   for (const { rows } of rowChanges(batch)) bytes += rows.bytes;
   for (const { record, error } of rejects) bytes += record.length + error.length;

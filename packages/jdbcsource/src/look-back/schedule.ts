@@ -25,7 +25,7 @@ const ROWS_READ_PER_FIND = 20;
  * What is spent on slices that need not be checked: by a single run, if the table has been written and if not, and
  * by a thorough poll of a stream. At least two such slices are taken.
  */
-const AUDIT_COST = { changed: 2_000_000, unchanged: 30_000, thorough: 0 };
+const AUDIT_COST = { changed: 2_000_000, unchanged: 10_000, thorough: 0 };
 
 /** Chooses the slices that a poll checks: those that changed lately often, and the others in turn. */
 export class CheckSchedule {

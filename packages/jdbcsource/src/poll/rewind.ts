@@ -1,8 +1,9 @@
 import { quoted, RowlineError } from '@rowline/core';
+import type { Sample } from '../record/delivery-record';
 import { includes, unpackRanges } from '../record/id-ranges';
 import type { Slice } from '../record/slice';
 import type { Poll } from './poll';
-import { findSamples } from './samples';
+import { findSample, findSamples } from './samples';
 import { isMeasurable, ticksOf } from './scale';
 
 const REMEDY = '"rowline state reset" reads everything again, and "rowline state set" moves the position';
@@ -19,6 +20,13 @@ export async function checkForRewind(poll: Poll, hasTopRow: boolean): Promise<vo
   const before = record.notes.generation;
   const hasDelivered = record.slices.length > 0;
   if (hasDelivered && !hasTopRow) return noteFall(poll, generation !== undefined && generation === before);
+  const { fellTo, newest } = record.notes;
+  if (fellTo !== undefined && shape.isUnique && shape.isUnfiltered && newest) {
+    const hadGone = ([text]: Sample['rows'][number]): boolean => fellTo === null || ticks(poll, text) > ticks(poll, fellTo);
+    const gone = { ...newest, rows: newest.rows.filter(hadGone) };
+    if ((await findSample(poll, gone)) === 'different')
+      report(poll, `the source has other rows in place of those that were deleted up to ${quoted(record.top ?? '')}`, true);
+  }
   record.note({ fellTo: undefined });
   if (!table || generation === before) return;
   const generatorEpoch = await session.run(async (connection) =>
@@ -43,22 +51,21 @@ export function reportReplaced(poll: Poll, top = poll.record.top ?? ''): void {
  */
 async function noteFall(poll: Poll, isSameTable: boolean): Promise<void> {
   const { record, queries, shape } = poll;
-  const { name, type } = shape.watermark;
+  const { name } = shape.watermark;
   const { fellTo } = record.notes;
   const top = record.top as string;
   const highest = await queries.highest({ to: top });
   // The row may have come since the poll looked.
   if (highest === top) return;
   if (highest !== undefined && highest !== fellTo) {
-    const ticks = (text: string): bigint => ticksOf(text, type) ?? 0n;
-    const slice = record.slices.find(({ to }) => ticks(to) >= ticks(highest));
+    const slice = record.slices.find(({ to }) => ticks(poll, to) >= ticks(poll, highest));
     const wasDelivered = !slice?.ids || includes(unpackRanges(slice.ids), Number(highest));
     const hasRisen =
-      wasDelivered && (fellTo === null || (fellTo !== undefined && ticks(highest) > ticks(fellTo)));
+      wasDelivered && (fellTo === null || (fellTo !== undefined && ticks(poll, highest) > ticks(poll, fellTo)));
     const hasHalved =
       !isSameTable &&
-      ticks(top) > 0n &&
-      ticks(highest) * 2n < ticks(top) &&
+      ticks(poll, top) > 0n &&
+      ticks(poll, highest) * 2n < ticks(poll, top) &&
       isMostAbove(record.slices, highest);
     const fact = `the highest ${quoted(name)} in the source is ${quoted(highest)}, which is below the checkpoint at ${quoted(top)}`;
     if (fellTo === undefined || hasHalved || hasRisen) report(poll, fact, hasHalved || hasRisen);
@@ -92,5 +99,12 @@ function report({ settings, log }: Poll, fact: string, isSure: boolean): void {
       `${message}. If it has no such rows, set onRewind: WARN`,
     );
   }
-  log.warn({}, `${fact}. If it was restored or restarted, its new rows are being skipped; ${REMEDY}`);
+  const outlook = isSure
+    ? `New rows with values that were delivered before are skipped, as onRewind says; ${REMEDY}`
+    : 'Deleting the newest rows does that. If the source gives those values out again, the job stops';
+  log.warn({}, `${fact}. ${outlook}`);
+}
+
+function ticks({ shape }: Poll, watermark: string): bigint {
+  return ticksOf(watermark, shape.watermark.type) ?? 0n;
 }

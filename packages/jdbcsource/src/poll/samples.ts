@@ -5,6 +5,8 @@ import type { Poll } from './poll';
 
 const SAMPLE_ROWS = 8;
 
+type Finding = 'same' | 'different' | 'gone';
+
 /** Notes the first rows ever delivered, and the latest. */
 export function sampleRows(poll: Poll, data: RowSet): void {
   const { record, shape, slicer } = poll;
@@ -28,23 +30,29 @@ export function sampleRows(poll: Poll, data: RowSet): void {
  * - `different`: other rows are in their place.
  * - `gone`: no row is in their place, though the source has some below the position.
  */
-export async function findSamples(poll: Poll): Promise<'same' | 'different' | 'gone'> {
+export async function findSamples(poll: Poll): Promise<Finding> {
   const { record, queries } = poll;
   const samples = [record.notes.newest, record.notes.oldest].filter((sample) => sample !== undefined);
   if (samples.length === 0) return 'same';
-  let hasRows = false;
-  for (const { width, rows } of samples) {
-    const hash = sampleHasher(poll, width);
-    const known = new Set(rows.map(([, rowHash]) => rowHash));
-    let isFound = false;
-    for await (const data of queries.rows([{ from: rows[0]?.[0], to: rows.at(-1)?.[0] }])) {
-      hasRows = true;
-      isFound ||= data.rows().some((row) => known.has(hash(row)));
-    }
-    if (isFound) return 'same';
+  let isDifferent = false;
+  for (const sample of samples) {
+    const found = await findSample(poll, sample);
+    if (found === 'same') return found;
+    isDifferent ||= found === 'different';
   }
-  if (hasRows) return 'different';
+  if (isDifferent) return 'different';
   return (await queries.highest({ to: record.top })) === undefined ? 'same' : 'gone';
+}
+
+export async function findSample(poll: Poll, { width, rows }: Sample): Promise<Finding> {
+  if (rows.length === 0) return 'gone';
+  const hash = sampleHasher(poll, width);
+  const known = new Set(rows.map(([, rowHash]) => rowHash));
+  let found: Finding = 'gone';
+  for await (const data of poll.queries.rows([{ from: rows[0]?.[0], to: rows.at(-1)?.[0] }])) {
+    if (found !== 'same') found = data.rows().some((row) => known.has(hash(row))) ? 'same' : 'different';
+  }
+  return found;
 }
 
 function sampleHasher({ shape }: Poll, width: number): (row: Row) => number {

@@ -139,25 +139,52 @@ export class DeliveryRecord {
     this.slices = this.slices.slice(index);
   }
 
+  /** Of a backlog's many positions only a few are saved, so each is spelled out at the first need. */
   position(): Position {
     this.isUnsaved = false;
-    const pages: Uint8Array[] = [];
-    const place = (page: Uint8Array): number => pages.push(page) - 1;
-    const store = ({ to, count, hashes, checksum, ids, idSum, changedAt }: Slice): StoredSlice => ({
-      to,
-      count,
-      hashes: hashes?.map(place),
-      checksum,
-      ids: ids && place(ids),
-      idSum,
-      changedAt,
-    });
-    const value: StoredRecord = {
-      ...this.notes,
-      slices: this.slices.map(store),
-      nulls: this.nulls && store(this.nulls),
-      formerNulls: this.formerNulls && store(this.formerNulls),
+    const { notes, nulls, formerNulls } = this;
+    const slices = [...this.slices];
+    let stored: Stored | undefined;
+    const store = (): Stored => {
+      stored ??= storedForm(notes, slices, nulls, formerNulls);
+      return stored;
     };
-    return { version: VERSION, value, pages, label: this.top ?? 'the start' };
+    return {
+      version: VERSION,
+      label: this.top ?? 'the start',
+      bytes: slices.length * 8,
+      get value() {
+        return store().value;
+      },
+      get pages() {
+        return store().pages;
+      },
+    };
   }
+}
+
+interface Stored {
+  readonly value: StoredRecord;
+  readonly pages: readonly Uint8Array[];
+}
+
+function storedForm(notes: Notes, slices: readonly Slice[], nulls?: Slice, formerNulls?: Slice): Stored {
+  const pages: Uint8Array[] = [];
+  const place = (page: Uint8Array): number => pages.push(page) - 1;
+  const store = ({ to, count, hashes, checksum, ids, idSum, changedAt }: Slice): StoredSlice => ({
+    to,
+    count,
+    hashes: hashes?.map(place),
+    checksum,
+    ids: ids && place(ids),
+    idSum,
+    changedAt,
+  });
+  const value = {
+    ...notes,
+    slices: slices.map(store),
+    nulls: nulls && store(nulls),
+    formerNulls: formerNulls && store(formerNulls),
+  };
+  return { value, pages };
 }

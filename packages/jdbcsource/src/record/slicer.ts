@@ -121,16 +121,17 @@ export class Slicer {
   }
 
   #watermarkAt(data: RowSet, index: number): string {
-    return this.watermarkOf(data.slice(index, index + 1).rows()[0] as Row);
+    return watermarkText(cellsOf(data.slice(index, index + 1), this.#place)[0], this.#options.type);
   }
 
   /** Most batches end in a short tie, so only their last few rows are decoded. */
   #lastTieStart(data: RowSet): number {
-    const last = this.#watermarkAt(data, data.length - 1);
+    const { type } = this.#options;
     for (let count = 2; ; count *= 32) {
       const start = Math.max(0, data.length - count);
-      const rows = data.slice(start, data.length).rows();
-      const before = rows.findLastIndex((row) => !this.mayTie(this.watermarkOf(row), last));
+      const cells = cellsOf(data.slice(start, data.length), this.#place);
+      const last = watermarkText(cells.at(-1), type);
+      const before = cells.findLastIndex((cell) => !this.mayTie(watermarkText(cell, type), last));
       if (before >= 0 || start === 0) return start + before + 1;
     }
   }

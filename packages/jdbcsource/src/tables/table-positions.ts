@@ -5,6 +5,8 @@ const VERSION = 1;
 /** A smaller page goes inside that of its table. */
 const LARGEST_INNER_BYTES = 1024;
 
+const ENTRY_BYTES = 64;
+
 interface Value {
   /** The first this many pages each hold a `Header`. The larger pages of those tables follow, in the same order. */
   readonly tables: number;
@@ -30,6 +32,7 @@ export function joinPositions(positions: ReadonlyMap<string, Position>, label: s
     version: VERSION,
     value: { tables: entries.length } satisfies Value,
     label,
+    bytes: entries.length * ENTRY_BYTES,
     // Of a backlog's many positions, only the last of each transaction is saved.
     get pages() {
       if (pages) return pages;
@@ -66,10 +69,10 @@ export function splitPosition(position: Position | undefined): Map<string, Posit
 function pack(table: string, position: Position): Packed {
   const known = packed.get(position);
   if (known) return known;
-  const { pages = [], ...rest } = position;
+  const { version, value, label, pages = [] } = position;
   const isInner = (page: Uint8Array): boolean => page.length <= LARGEST_INNER_BYTES;
   const inner = pages.map((page) => (isInner(page) ? Buffer.from(page).toString('base64') : null));
-  const header: Header = { ...rest, table, pages: inner };
+  const header: Header = { table, version, value, label, pages: inner };
   const made: Packed = [Buffer.from(JSON.stringify(header)), ...pages.filter((page) => !isInner(page))];
   packed.set(position, made);
   return made;

@@ -5,7 +5,7 @@ import { fingerprint } from '@rowline/core/internal';
 export type PageRef = readonly [slot: number, fingerprint: string];
 
 /** A position as a checkpoint holds it. A page that is too small for a slot is there as base64. */
-export interface StoredPosition extends Omit<Position, 'pages'> {
+export interface StoredPosition extends Omit<Position, 'pages' | 'bytes'> {
   readonly pages?: readonly (string | PageRef)[];
 }
 
@@ -28,8 +28,8 @@ export function refsOf(position: StoredPosition | undefined): PageRef[] {
 }
 
 /** For a store that has no slots. */
-export function withPagesInline(position: Position): StoredPosition {
-  return { ...position, pages: position.pages?.map(base64) };
+export function withPagesInline({ version, value, label, pages }: Position): StoredPosition {
+  return { version, value, label, pages: pages?.map(base64) };
 }
 
 /**
@@ -59,7 +59,8 @@ export function placePages(
   for (const slot of new Set(before.map(([slot]) => slot))) {
     if (!taken.has(slot)) writes.push({ slot, base64: '' });
   }
-  return { position: { ...position, pages }, writes };
+  const { version, value, label } = position;
+  return { position: { version, value, label, pages }, writes };
 }
 
 function needsSlot(page: Uint8Array): boolean {

@@ -48,6 +48,18 @@ export function streamingCases(bench: Bench): void {
       }
       expect(await bench.contents(to)).toEqual(await bench.contents(from));
     });
+
+    it(`delivers a row that lands among earlier values of type ${name}, once`, async (test) => {
+      const w = ddl[name as keyof typeof WATERMARKS];
+      if (!w) return test.skip('no such type');
+      const [from, to] = [await bench.keyedTable({ w }), await bench.table({ id: ddl.integer, w })];
+      const records = values.map((value, id) => ({ id, w: value }));
+      for (const ids of [[1, 3], [], [0, 2], []]) {
+        await bench.sink(from).write(records.filter(({ id }) => ids.includes(id)));
+        expect(await catchUp(from, to)).toMatchObject({ written: ids.length });
+      }
+      expect(await bench.contents(to)).toEqual(await bench.contents(from));
+    });
   }
 
   it('resumes inside a tie that is larger than a batch', async () => {
@@ -99,7 +111,7 @@ export function streamingCases(bench: Bench): void {
 
   for (const column of ['id', 'w']) {
     const watermark = column === 'id' ? 'an id' : 'a timestamp';
-    it(`waits for ${watermark} whose transaction ends late`, async (test) => {
+    it(`delivers ${watermark} whose transaction ends late`, async (test) => {
       bench.needs(test, 'concurrentWriters');
       bench.needs(test, 'lateCommits');
       const from = await bench.table({ id: ddl.identity, w: ddl.stamped, n: ddl.integer });
@@ -120,7 +132,7 @@ export function streamingCases(bench: Bench): void {
       const committed = await bench.begin(insert(2));
       const abandoned = await bench.begin(insert(3));
       await bench.run(insert(4));
-      // Long enough for a source with no defence to move past the open rows.
+      // Long enough for a poll to move past the open rows, unless reading waits for their locks.
       await sleep(400);
       await committed.query('COMMIT');
       await abandoned.query('ROLLBACK');
