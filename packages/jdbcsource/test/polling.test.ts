@@ -165,7 +165,9 @@ for (const [kind, { series, second, now }] of Object.entries(FLAVOURS)) {
     });
 
     test('an id that is given out again stops the job, even if the next has come with it', async () => {
-      await db.query('CREATE TABLE reused (id int PRIMARY KEY, v int); INSERT INTO reused VALUES (1, 0), (2, 0), (3, 0)');
+      await db.query(
+        'CREATE TABLE reused (id int PRIMARY KEY, v int); INSERT INTO reused VALUES (1, 0), (2, 0), (3, 0)',
+      );
       const source = on('reused', 'id');
       await source.poll();
       await db.query('DELETE FROM reused WHERE id = 3');

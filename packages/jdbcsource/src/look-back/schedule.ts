@@ -27,6 +27,9 @@ const ROWS_READ_PER_FIND = 20;
  */
 const AUDIT_COST = { changed: 2_000_000, unchanged: 10_000, thorough: 0 };
 
+/** A server may count a write some seconds late, so its word that there was none is taken only above this cost. */
+const TRUSTS_SERVER_COST = 300_000;
+
 /** Chooses the slices that a poll checks: those that changed lately often, and the others in turn. */
 export class CheckSchedule {
   #busyMs = MOST_BUSY_MS;
@@ -96,15 +99,17 @@ async function* step(
 }
 
 /**
- * For a poll that cannot leave a slice to the next. If the table may have been written, it checks every slice that knows its
- * rows or ids. Of the rest, where there is too much, it takes the newest part and another one by chance.
+ * For a poll that cannot leave a slice to the next. It checks every slice that knows its rows or ids, unless they
+ * are very many and the table seems unwritten. Of the rest, it takes the newest part and another one by chance.
  */
 export function checkAll(poll: Poll, occasion: keyof typeof AUDIT_COST): AsyncGenerator<Delivery> {
   const { nulls } = poll.record;
   const half = AUDIT_COST[occasion] / 2;
-  const isOwed = ([{ hashes, ids }]: Cost): boolean =>
-    occasion !== 'unchanged' && (hashes ?? ids) !== undefined;
   const costs = costsOf(poll);
+  const isKnown = ([{ hashes, ids }]: Cost): boolean => (hashes ?? ids) !== undefined;
+  const knownCost = costs.filter(isKnown).reduce((total, [, cost]) => total + cost, 0);
+  const isOwed = (cost: Cost): boolean =>
+    isKnown(cost) && (occasion !== 'unchanged' || knownCost <= TRUSTS_SERVER_COST);
   const owed = costs.filter(isOwed).map(([slice]) => slice);
   const rest = costs.filter((cost) => !isOwed(cost)).reverse();
   const newest = takeUpTo(rest, half, 1);

@@ -22,10 +22,15 @@ export async function checkForRewind(poll: Poll, hasTopRow: boolean): Promise<vo
   if (hasDelivered && !hasTopRow) return noteFall(poll, generation !== undefined && generation === before);
   const { fellTo, newest } = record.notes;
   if (fellTo !== undefined && shape.isUnique && shape.isUnfiltered && newest) {
-    const hadGone = ([text]: Sample['rows'][number]): boolean => fellTo === null || ticks(poll, text) > ticks(poll, fellTo);
+    const hadGone = ([text]: Sample['rows'][number]): boolean =>
+      fellTo === null || ticks(poll, text) > ticks(poll, fellTo);
     const gone = { ...newest, rows: newest.rows.filter(hadGone) };
     if ((await findSample(poll, gone)) === 'different')
-      report(poll, `the source has other rows in place of those that were deleted up to ${quoted(record.top ?? '')}`, true);
+      report(
+        poll,
+        `the source has other rows in place of those that were deleted up to ${quoted(record.top ?? '')}`,
+        true,
+      );
   }
   record.note({ fellTo: undefined });
   if (!table || generation === before) return;
@@ -61,7 +66,8 @@ async function noteFall(poll: Poll, isSameTable: boolean): Promise<void> {
     const slice = record.slices.find(({ to }) => ticks(poll, to) >= ticks(poll, highest));
     const wasDelivered = !slice?.ids || includes(unpackRanges(slice.ids), Number(highest));
     const hasRisen =
-      wasDelivered && (fellTo === null || (fellTo !== undefined && ticks(poll, highest) > ticks(poll, fellTo)));
+      wasDelivered &&
+      (fellTo === null || (fellTo !== undefined && ticks(poll, highest) > ticks(poll, fellTo)));
     const hasHalved =
       !isSameTable &&
       ticks(poll, top) > 0n &&
