@@ -434,6 +434,9 @@ importers:
 
   packages/sync:
     dependencies:
+      '@rowline/cdcsource':
+        specifier: workspace:^
+        version: link:../cdcsource
       '@rowline/core':
         specifier: workspace:^
         version: link:../core

@@ -1,14 +1,17 @@
-// Runs the fault test at any length: pnpm faults --faults 1000 [--seed 1] [--lookback 0]
+// Runs the fault test at any length: pnpm faults --faults 1000 [--seed 1] [--lookback 0] [--capture]
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 
 const text = { type: 'string' };
-const { values } = parseArgs({ options: { faults: text, seed: text, lookback: text } });
+const { values } = parseArgs({
+  options: { faults: text, seed: text, lookback: text, capture: { type: 'boolean' } },
+});
+const files = values.capture ? ['test/faults/capture'] : ['test/faults', '--exclude=**/capture/**'];
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const { status } = spawnSync(
   process.execPath,
-  ['node_modules/vitest/vitest.mjs', 'run', 'test/faults', '--silent=false', '--maxWorkers=2'],
+  ['node_modules/vitest/vitest.mjs', 'run', ...files, '--silent=false', '--maxWorkers=2'],
   {
     cwd: root,
     stdio: 'inherit',

@@ -11,6 +11,7 @@ import { workspace } from '../../packages/cli/test/support/command';
 import { inTheClear } from '../jobs/support';
 import { FAULTS, schedule } from './faults';
 import { seeded } from './random';
+import { supervise } from './supervise';
 import { createTables, startWriters, TABLES } from './workload';
 
 /** Each server has a test file of its own, so that they can run side by side. */
@@ -19,23 +20,6 @@ const SEED = process.env.ROWLINE_FAULT_SEED ?? '1';
 const FAULTS_EACH = Math.ceil(Number(process.env.ROWLINE_FAULTS ?? SERVERS * FAULTS.length) / SERVERS);
 /** `0` turns looking back off, to show that the test can fail. */
 const LOOKBACK = process.env.ROWLINE_FAULT_LOOKBACK;
-
-/** Keeps a job running as a supervisor would, each time on an empty disk. */
-function supervise(dag) {
-  const spawn = (...flags) => workspace({ 'dag.yaml': dag }).start(['run', 'dag.yaml', ...flags]);
-  const job = {
-    spawn,
-    current: spawn(),
-    expectAlive: () => expect(job.current.code, job.current.stderr).toBeNull(),
-    async replace(signal) {
-      job.expectAlive();
-      const ended = await job.current.stop(signal);
-      job.current = spawn();
-      return ended;
-    },
-  };
-  return job;
-}
 
 function dagFor({ primaryUrl, replicaUrl }, reader, targetUrl, writer) {
   const branch = ({ name, watermark, sink, lookback, fromReplica }) => [
@@ -106,7 +90,8 @@ export function faultTest(kind) {
     await servers?.replicated();
     const stopWriters = startWriters(source, SEED);
     onTestFinished(stopWriters);
-    const job = supervise(dagFor(urls, reader, inTheClear(target, toTarget), target.credentials));
+    const dag = dagFor(urls, reader, inTheClear(target, toTarget), target.credentials);
+    const job = supervise((...flags) => workspace({ 'dag.yaml': dag }).start(['run', 'dag.yaml', ...flags]));
 
     const below = seeded(`${SEED}/${kind}`);
     const dealt = {};

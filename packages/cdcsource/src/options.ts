@@ -30,12 +30,17 @@ export interface Placement {
   readonly table: TableRef;
   /** The target's name for each column, by the source's. One that is not here keeps its name. */
   readonly columns?: ReadonlyMap<string, string>;
+  /** Its first load replaces any rows that are there. Otherwise a table with rows is refused. */
+  readonly replacesRows?: boolean;
 }
 
 /** For a program that makes the target's tables itself. Each step is called with nothing left uncommitted. */
 export interface TargetSteps {
-  /** Makes tables and columns as the job starts and whenever they change. Gives a placement for each table. */
-  prepare(tables: readonly SourceTable[]): Promise<readonly Placement[]>;
+  /**
+   * Makes tables and columns as the job starts and whenever they change, and gives a placement for each table.
+   * `fresh` has those that the job has never loaded.
+   */
+  prepare(tables: readonly SourceTable[], fresh: readonly SourceTable[]): Promise<readonly Placement[]>;
   /** Every table has its rows, and changes are about to follow, so it needs its keys. */
   loaded(): Promise<void>;
   /** The tables now all show the same moment of the source, so their foreign keys hold. */

@@ -155,7 +155,7 @@ for (const kind of ['mariadb', 'mysql']) {
     test.for([
       [kind, true],
       ['postgres', false],
-    ])('cascades, which are not logged, happen in %s', async ([to, hasForeignKeys]) => {
+    ])('cascades happen in %s, whether or not they are logged', async ([to, hasForeignKeys]) => {
       const schema = `CREATE TABLE a (id int PRIMARY KEY, code int UNIQUE, boss int, FOREIGN KEY (boss) REFERENCES a (id) ON DELETE CASCADE);
         CREATE TABLE b (a int, n int, PRIMARY KEY (a, n), FOREIGN KEY (a) REFERENCES a (id) ON DELETE CASCADE ON UPDATE CASCADE);
         CREATE TABLE c (id int PRIMARY KEY, a int, n int, FOREIGN KEY (a, n) REFERENCES b (a, n) ON DELETE SET NULL ON UPDATE CASCADE);
@@ -165,13 +165,14 @@ for (const kind of ['mariadb', 'mysql']) {
         targetSchema: hasForeignKeys ? schema : '',
       });
       await catchUp();
-      await write(`INSERT INTO a VALUES (1, 10, NULL), (2, 20, 1), (3, 30, 2), (4, 40, NULL), (5, 50, NULL), (6, 60, NULL);
+      await write(`INSERT INTO a VALUES (1, 10, NULL), (2, 20, ${isMariadb ? 1 : 'NULL'}), (3, 30, ${isMariadb ? 2 : 'NULL'}), (4, 40, NULL), (5, 50, NULL), (6, 60, NULL);
         INSERT INTO b SELECT id, 1 FROM a;\nINSERT INTO c SELECT id, id, 1 FROM a;\nINSERT INTO d SELECT id, code FROM a;
         DELETE FROM a WHERE id = 1;\nINSERT INTO a VALUES (1, 10, NULL);
         UPDATE a SET id = 14 WHERE id = 4;\nUPDATE a SET code = 51 WHERE id = 5;
         SET foreign_key_checks = 0;\nDELETE FROM a WHERE id = 6;\nSET foreign_key_checks = 1`);
       await catchUp();
       await expectEqual('a', 'b', 'c', 'd');
+      if (!isMariadb) return;
       await expect(catchUp({ exclude: 'a' })).rejects.toThrow(/follow .*"a" too/);
       await expect(cdcSource(login(source))[Symbol.asyncIterator]().next()).rejects.toThrow(/ignoreCascades/);
     });
@@ -195,7 +196,8 @@ for (const kind of ['mariadb', 'mysql']) {
       expect(loads('items')).toBe(restarts && end === 'COMMIT' ? 2 : 1);
     });
 
-    test('rows that were rolled back to a savepoint never arrive', async () => {
+    // With its default GTIDs, MySQL refuses a transaction that would log such rows.
+    test.runIf(isMariadb)('rows that were rolled back to a savepoint never arrive', async () => {
       const { write, catchUp, expectEqual, loads } = await pair(
         home,
         `${ITEMS};\nCREATE TABLE plain (n int) ENGINE = MyISAM`,

@@ -58,6 +58,34 @@ export function describeEveryLog(home, kind) {
     });
   }
 
+  test('only the rows after a TRUNCATE remain', async () => {
+    const { write, catchUp, target } = await pair(home, `${ITEMS};\nINSERT INTO items VALUES (1, 'a', 1)`, {
+      to: other,
+    });
+    await catchUp();
+    await write(
+      `INSERT INTO items VALUES (2, 'b', 2);\nTRUNCATE items;\nINSERT INTO items VALUES (3, 'c', 3)`,
+    );
+    await catchUp();
+    expect(await target.rows('SELECT id FROM items')).toEqual([['3']]);
+  });
+
+  test('rows that are written all through the first load arrive once', async () => {
+    const { source, follow, untilEqual, loads } = await pair(
+      home,
+      `${keyless('notes', 'n int')};\nINSERT INTO notes SELECT i FROM ${numbers}`,
+      { to: other },
+    );
+    const writer = await source.connect();
+    follow();
+    for (let n = 0, more = 20; more > 0; n++, more -= loads('notes'))
+      await writer.query(`INSERT INTO notes VALUES (${n})`);
+    await untilEqual('notes');
+  });
+
+  // The rest do not depend on which of the two servers writes the binary log.
+  if (kind === 'mysql') return;
+
   test('two rows swap a unique value through a third', async () => {
     const { write, catchUp, expectEqual } = await pair(
       home,
@@ -70,18 +98,6 @@ export function describeEveryLog(home, kind) {
       UPDATE parents SET code = 2 WHERE id = 1`);
     await catchUp();
     await expectEqual('parents');
-  });
-
-  test('only the rows after a TRUNCATE remain', async () => {
-    const { write, catchUp, target } = await pair(home, `${ITEMS};\nINSERT INTO items VALUES (1, 'a', 1)`, {
-      to: other,
-    });
-    await catchUp();
-    await write(
-      `INSERT INTO items VALUES (2, 'b', 2);\nTRUNCATE items;\nINSERT INTO items VALUES (3, 'c', 3)`,
-    );
-    await catchUp();
-    expect(await target.rows('SELECT id FROM items')).toEqual([['3']]);
   });
 
   test('a transaction larger than memory is seen whole, also when it must be written in order', async () => {
@@ -108,17 +124,13 @@ export function describeEveryLog(home, kind) {
     await untilEqual('SELECT id, code FROM wide');
   });
 
-  test('rows that are written all through the first load arrive once', async () => {
-    const { source, follow, untilEqual, loads } = await pair(
-      home,
-      `${keyless('notes', 'n int')};\nINSERT INTO notes SELECT i FROM ${numbers}`,
-      { to: other },
-    );
-    const writer = await source.connect();
-    follow();
-    for (let n = 0, more = 20; more > 0; n++, more -= loads('notes'))
-      await writer.query(`INSERT INTO notes VALUES (${n})`);
-    await untilEqual('notes');
+  test('a row that a repair has brought ahead of its insert is no obstacle', async () => {
+    const { write, catchUp, target, expectEqual } = await pair(home, ITEMS);
+    await catchUp();
+    await write("INSERT INTO items VALUES (1, 'a', 1)");
+    await target.query("INSERT INTO items VALUES (1, 'a', 1)");
+    await catchUp();
+    await expectEqual('items');
   });
 
   test('a first load that fails goes on with the tables that it lacks', async () => {
@@ -254,15 +266,16 @@ export function describeEveryLog(home, kind) {
     await catchUp();
     await write('UPDATE items SET id = 3 WHERE id = 1;\nDELETE FROM items WHERE id = 2');
     await catchUp();
-    expect(await target.rows('SELECT * FROM items')).toEqual([['103', 'a']]);
+    expect(await target.rows('SELECT name FROM items WHERE number = 103')).toEqual([['a']]);
+    expect(await target.rows('SELECT count(*) FROM items')).toEqual([['1']]);
   });
 
   test('a program iterates typed changes', async () => {
     const { source, write } = await pair(home, `${ITEMS};\nINSERT INTO items VALUES (1, 'a', 1)`);
     const seen = [];
     for await (const change of cdcSource(login(source))) {
-      if (seen.push(change) === 1)
-        await write('UPDATE items SET id = 2;\nDELETE FROM items;\nTRUNCATE items');
+      // TRUNCATE waits for the first load, so the load must not wait for it.
+      if (seen.push(change) === 1) void write('UPDATE items SET id = 2;\nDELETE FROM items;\nTRUNCATE items');
       if (change.op === 'truncate') break;
     }
     const position = expect.any(String);

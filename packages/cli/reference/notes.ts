@@ -1,5 +1,10 @@
 /** What a node's page says after its options. */
 export const NOTES: Readonly<Record<string, string>> = {
+  cdcsource: `## More
+
+[Following a log](following-a-log.md) says what the source needs, what each change holds, and what happens when tables
+change. [Keep a copy in step](../guides/keep-a-copy-in-step.md) walks through a job.
+`,
   jdbcsink: `## How fields meet columns
 
 A field is written to the column of the same name. The case of the name does not matter, unless the table has two columns

@@ -32,8 +32,13 @@ export function withIdentityFlags(command: Command): Command {
 }
 
 export function withRunFlags(command: Command): Command {
-  return withIdentityFlags(command)
-    .option('--once', 'a streaming source catches up and exits')
+  return withMetricsFlags(
+    withIdentityFlags(command).option('--once', 'a streaming source catches up and exits'),
+  );
+}
+
+export function withMetricsFlags(command: Command): Command {
+  return command
     .optionsGroup('Metrics:')
     .option('--metrics-port <port>', 'serve /metrics and /health; 0 picks a free port', parsePort)
     .option('--metrics-host <address>', 'the address to serve them on (default: 127.0.0.1)', notEmpty);

@@ -1,4 +1,4 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { version } from '../package.json';
 import { check } from './commands/check';
 import { copyDag } from './commands/copy';
@@ -70,7 +70,11 @@ export function createProgram(): Command {
 
   const sync = program.command('sync').description('copy a whole database: tables, rows, keys and sequences');
   withLogFlags(withSyncFlags(sync)).action((flags) =>
-    perform(flags, async (invocation) => (await import('./commands/sync')).syncDatabases(flags, invocation)),
+    perform(flags, async (invocation) =>
+      flags.follow
+        ? (await import('./commands/follow')).followDatabase(flags, invocation)
+        : (await import('./commands/sync')).syncDatabases(flags, invocation),
+    ),
   );
 
   const verify = program.command('verify').description('say whether a copy equals its source, and repair it');
@@ -101,6 +105,8 @@ function addStateCommands(parent: Command): void {
       .argument(...JOB_FILE)
       .option('--source <id>', 'only the checkpoints of this source node')
       .option('--sink <id>', 'only the checkpoints of this sink node')
+      .option('--follow', 'the job is that of sync --follow, with these --from, --to and --to-schema')
+      .addOption(new Option('--to-schema <name>').hideHelp())
       .option('--json', 'print one JSON object for each checkpoint');
     return withLogFlags(withIdentityFlags(withOptionalCopyFlags(command)));
   };

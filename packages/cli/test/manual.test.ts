@@ -26,7 +26,7 @@ test('the manual names every flag', () => {
     ...command.options.map(({ long }) => long),
     ...command.commands.flatMap(flagsOf),
   ];
-  const named = ['cli.md', 'reference/verify.md', 'reference/sync.md']
+  const named = ['cli.md', 'reference/verify.md', 'reference/sync.md', 'reference/following-a-log.md']
     .map(page)
     .join()
     .match(/--[a-z-]+/g);

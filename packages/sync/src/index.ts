@@ -1,5 +1,6 @@
 export { SourceSnapshot } from '@rowline/sql/design';
 export { SyncFailedError, SyncRefusedError } from './errors';
+export { type Following, type FollowOptions, follow } from './follow';
 export type { SyncOptions } from './options';
 export type { PlannedColumn, PlannedTable, SyncPlan } from './plan/plan-types';
 export type { SyncFailure, SyncReport, TableReport, TableStatus } from './report';

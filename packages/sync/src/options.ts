@@ -33,6 +33,8 @@ const syncOptions = z.strictObject({
   fireTriggers: z.boolean().default(false),
   /** How many tables are read, and how many are indexed, at a time. */
   parallel: z.int().min(1).max(MOST_PARALLEL).default(4),
+  /** For `follow`: keeps deleted rows, and sets this column of them. New tables then get only their primary keys. */
+  deletedColumn: z.string().min(1).optional(),
   timeZone: tableSinkOptions.timeZone,
   zeroDates: tableSinkOptions.zeroDates,
 });

@@ -1,4 +1,5 @@
 import type { Group } from '../workload';
+import { capture } from './capture';
 import { databases } from './databases';
 import { files } from './files';
 import { headline } from './headline';
@@ -17,5 +18,6 @@ export const groups: readonly Group[] = [
   verification,
   databases,
   polling,
+  capture,
   scale,
 ];

@@ -10,12 +10,19 @@ export class Destination {
   /** Lower than that of the tables that refer to it. */
   readonly rank: number;
   readonly isParent: boolean;
+  readonly replacesRows: boolean;
   readonly #names: ReadonlyMap<string, string> | undefined;
   readonly #renamed = new WeakMap<readonly Column[], readonly Column[]>();
 
-  constructor(source: SourceTable, { table, columns }: Placement, rank: number, isParent: boolean) {
+  constructor(
+    source: SourceTable,
+    { table, columns, replacesRows = false }: Placement,
+    rank: number,
+    isParent: boolean,
+  ) {
     this.source = source;
     this.rank = rank;
+    this.replacesRows = replacesRows;
     this.isParent = isParent;
     this.#names = [...(columns ?? [])].some(([from, to]) => from !== to) ? columns : undefined;
     this.table = { ...table, replica: { key: source.key.map(this.nameOf) } };

@@ -16,7 +16,12 @@ export function inOrder(steps: readonly Step[], label?: (place: LogPlace) => str
       changes.push({ op: 'deleteWhere', table: first.destination.table, where: [], position });
       continue;
     }
-    while (isAlike(first, steps[end]) && (!label || steps[end]?.transaction === first.transaction)) end++;
+    // One statement cannot update a row twice.
+    const updated = first.op === 'update' && !first.before ? new Set([first.oldKey]) : undefined;
+    for (let next = steps[end]; isAlike(first, next); next = steps[++end]) {
+      if ((label && next.transaction !== first.transaction) || updated?.has(next.oldKey)) break;
+      updated?.add(next.oldKey);
+    }
     const { op, route, cascades } = first;
     const run = steps.slice(start, end) as RowStep[];
     const images = run.map(({ row }) => row);
@@ -33,7 +38,7 @@ export function inOrder(steps: readonly Step[], label?: (place: LogPlace) => str
   return changes;
 }
 
-function isAlike(first: RowStep, next: Step | undefined): boolean {
+function isAlike(first: RowStep, next: Step | undefined): next is RowStep {
   if (next?.op !== first.op) return false;
   return next.route === first.route && next.cascades === first.cascades && !next.before === !first.before;
 }

@@ -1,9 +1,11 @@
-import type { Change, RowChange } from '@rowline/core';
+import type { Change, RowChange, TableRef } from '@rowline/core';
 import type { RowImage } from '@rowline/sql';
 import type { Destination } from './destination';
 import { inOrder } from './in-order';
 import { isPartial, overlay, type Route } from './route';
 import type { RowStep, Step } from './step';
+
+type Outcome = Record<'inserts' | 'updates' | 'deletes', RowImage[]>;
 
 /** What some steps come to for one key. */
 interface Fate {
@@ -50,6 +52,31 @@ export function merge(steps: readonly Step[], keepsDeleted: boolean): Change[] {
   }
   flush();
   return changes;
+}
+
+/** For a target whose foreign keys are off: one table after another, in the order of the log where `isOrdered`. */
+export function tableByTable(
+  steps: readonly Step[],
+  keepsDeleted: boolean,
+  isOrdered: (table: TableRef) => boolean,
+): Change[] {
+  const parts: Change[][] = [];
+  const tables = new Map<Destination, Step[]>();
+  const flush = (): void => {
+    for (const [{ table }, own] of tables)
+      parts.push(isOrdered(table) ? inOrder(own) : merge(own, keepsDeleted));
+    tables.clear();
+  };
+  for (const step of steps) {
+    const destination = step.op === 'truncate' ? step.destination : step.route.destination;
+    // What a cascade reaches depends on the rows of other tables.
+    if (step.op !== 'truncate' && step.cascades) {
+      flush();
+      parts.push(inOrder([step]));
+    } else if (!tables.get(destination)?.push(step)) tables.set(destination, [step]);
+  }
+  flush();
+  return parts.flat();
 }
 
 /** A change of key is a delete and an insert, unless that would lose cells that only the target has. */
@@ -119,7 +146,8 @@ class TableSteps {
     }
   }
 
-  outcome(): Record<'inserts' | 'updates' | 'deletes', RowImage[]> {
+  outcome(): Outcome {
+    if (this.#keylessDeletes.length > 0 && !this.#keepsDeleted) return this.#keylessOutcome();
     const outcome = { inserts: this.#inserts, updates: [] as RowImage[], deletes: this.#keylessDeletes };
     for (const { existed, row, deleted, displaced } of this.#fates?.values() ?? []) {
       const isReplaced = displaced !== undefined && this.deletesFirst;
@@ -129,6 +157,17 @@ class TableSteps {
       (existed && !isReplaced ? outcome.updates : outcome.inserts).push(row);
     }
     return outcome;
+  }
+
+  /** A delete takes back the insert of an equal row. That saves the target a search of the whole table. */
+  #keylessOutcome(): Outcome {
+    const inserted = new Map<string, RowImage[]>();
+    for (const row of this.#inserts) {
+      const key = this.route.wholeKeyOf(row);
+      if (!inserted.get(key)?.push(row)) inserted.set(key, [row]);
+    }
+    const deletes = this.#keylessDeletes.filter((row) => !inserted.get(this.route.wholeKeyOf(row))?.pop());
+    return { inserts: [...inserted.values()].flat(), updates: [], deletes };
   }
 
   #write(key: string | number, row: RowImage, existed: boolean): void {

@@ -18,7 +18,9 @@ export function overlay(older: RowImage, newer: RowImage): RowImage {
 
 /** Equal for two cells of a column exactly if they are. */
 export function cellKey(cell: Value): string | number {
-  if (typeof cell === 'number') return cell;
+  // JSON has no -0, NaN or infinities.
+  if (typeof cell === 'number')
+    return Number.isFinite(cell) && !Object.is(cell, -0) ? cell : `${cell} ${1 / cell}`;
   if (Buffer.isBuffer(cell)) return cell.toString('latin1');
   return Array.isArray(cell)
     ? JSON.stringify(cell.map((item) => (item === null ? null : cellKey(item))))
@@ -57,6 +59,11 @@ export class Route {
     if (!isDecoded(image)) return image.keyAt(places);
     if (places.length === 1) return cellKey(image[places[0] as number]);
     return JSON.stringify(places.map((place) => cellKey(image[place])));
+  }
+
+  /** Equal for two rows exactly if all their cells are, and both are decoded or both are not. */
+  wholeKeyOf(image: RowImage): string {
+    return isDecoded(image) ? (cellKey(image) as string) : `bytes ${image.keyAt(this.#places)}`;
   }
 
   rows(images: readonly RowImage[]): RowSet {

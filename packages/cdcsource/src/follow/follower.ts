@@ -96,6 +96,7 @@ export class Follower implements SourcePart {
       await progress.untilCommitted();
       return true;
     }
+    await target?.loaded();
     if (stale.length > 0) yield* reload(loading, among(stale));
     const loadedUntil = watch.tables.reduce(
       (latest, table) => Math.max(latest, progress.states.get(displayName(table))?.loadedAt ?? 0),
@@ -104,7 +105,6 @@ export class Follower implements SourcePart {
     const isBehind = (): boolean => (progress.mark.place?.offset ?? 0) < loadedUntil;
     const holdUntil = stale.length > 0 && isBehind() ? loadedUntil : undefined;
     if (stale.length > 0 && !holdUntil) yield* progress.commit();
-    if (!holdUntil) await target?.loaded();
 
     const router = new Router(destinations, progress.states, request.takes?.cascades ?? false);
     const tail = { source, progress, watch, router, request };
@@ -126,8 +126,7 @@ export class Follower implements SourcePart {
       await source.ask((log) => log.remove());
       progress.moveTo(undefined, Date.now());
     }
-    const { states, fresh, stale, reshaped } = await watch.adopt();
-    const placements = await this.#settings.target?.prepare(watch.tables);
+    const { states, fresh, stale, reshaped, placements } = await watch.adopt();
     const destinations = destinationsOf(watch.tables, watch.defaultSchema, placements);
     const definitions = reshaped.map((table) =>
       (destinations.get(displayName(table)) as Destination).define(false),

@@ -1,4 +1,4 @@
-import { type Batch, type Logger, RowlineError } from '@rowline/core';
+import { type Batch, type Change, type Logger, RowlineError } from '@rowline/core';
 import { displayName, type LogSnapshot } from '@rowline/sql';
 import type { Destination } from '../changes/destination';
 import type { SourceLog } from '../source-log';
@@ -16,7 +16,8 @@ export interface LoadContext {
 export function loadFresh(context: LoadContext, tables: readonly Destination[]): AsyncGenerator<Batch> {
   return underSnapshot(context, async function* (snapshot) {
     for (const destination of tables) {
-      yield { changes: [destination.define(true)], continues: true };
+      const changes = destination.replacesRows ? emptying([destination]) : [destination.define(true)];
+      yield { changes, continues: true };
       yield* copy(context, snapshot, destination);
       yield context.progress.batch([]);
     }
@@ -29,11 +30,14 @@ export function loadFresh(context: LoadContext, tables: readonly Destination[]):
  */
 export function reload(context: LoadContext, tables: readonly Destination[]): AsyncGenerator<Batch> {
   return underSnapshot(context, async function* (snapshot) {
-    const definitions = tables.map((destination) => destination.define(false));
-    const deletes = tables.map(({ table }) => ({ op: 'deleteWhere' as const, table, where: [] })).reverse();
-    yield { changes: [...definitions, ...deletes], continues: true };
+    yield { changes: emptying(tables), continues: true };
     for (const destination of tables) yield* copy(context, snapshot, destination);
   });
+}
+
+function emptying(tables: readonly Destination[]): Change[] {
+  const deletes = tables.map(({ table }): Change => ({ op: 'deleteWhere', table, where: [] }));
+  return [...tables.map((destination) => destination.define(false)), ...deletes.reverse()];
 }
 
 async function* underSnapshot(

@@ -1,5 +1,5 @@
-import { once } from 'node:events';
 import type { Batch, Change, Position } from '@rowline/core';
+import { raceAbort } from '@rowline/core/internal';
 import type { LogPlace, LogSession } from '@rowline/sql';
 import { type Mark, positionOf, type TableStates } from '../position';
 
@@ -9,7 +9,7 @@ export class Progress {
   states: TableStates;
   readonly #log: LogSession;
   readonly #signal: AbortSignal;
-  readonly #events = new EventTarget();
+  #listener: (() => void) | undefined;
   /** The last position that was given out, until it is committed. */
   #awaited: Position | undefined;
 
@@ -46,7 +46,13 @@ export class Progress {
   }
 
   async untilCommitted(): Promise<void> {
-    if (this.#awaited) await once(this.#events, 'committed', { signal: this.#signal });
+    if (this.#awaited)
+      await raceAbort(new Promise<void>((resolve) => this.onCommitted(resolve)), this.#signal);
+  }
+
+  /** Takes the place of any listener before it. */
+  onCommitted(listener: () => void): void {
+    this.#listener = listener;
   }
 
   acknowledge(position: Position): void {
@@ -54,6 +60,6 @@ export class Progress {
     if (place && name === this.mark.name) this.#log.confirm(place.offset);
     if (position.value !== this.#awaited?.value) return;
     this.#awaited = undefined;
-    this.#events.dispatchEvent(new Event('committed'));
+    this.#listener?.();
   }
 }

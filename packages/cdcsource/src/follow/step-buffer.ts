@@ -1,7 +1,7 @@
-import type { Batch, ReadRequest } from '@rowline/core';
+import type { Batch, Change, ReadRequest } from '@rowline/core';
 import type { CommitEvent, LogPlace } from '@rowline/sql';
 import { inOrder } from '../changes/in-order';
-import { merge } from '../changes/merge';
+import { merge, tableByTable } from '../changes/merge';
 import type { Step, Transaction } from '../changes/step';
 
 /** Enough for merging to pay. The bytes are those of the log, with what is made of them. */
@@ -47,9 +47,11 @@ export class StepBuffer {
 
   commit(event: CommitEvent): void {
     this.lastCommit = event;
+    this.#committed = this.#steps.length;
+    // Merged changes have no position of their own.
+    if (this.#merging) return;
     this.transaction.place = event.place;
     this.transaction = { place: undefined };
-    this.#committed = this.#steps.length;
   }
 
   /** The steps up to the last commit or, if there has been none, the steps so far of a large transaction. */
@@ -61,8 +63,20 @@ export class StepBuffer {
     this.#committed = 0;
     this.lastCommit = undefined;
     if (!this.#merging) return { changes: inOrder(steps, this.#label) };
-    const changes = merge(steps, this.#merging === 'keeping-deleted');
-    const isAsLogged = changes.length < 2 && steps.every(({ op }) => op === 'insert');
-    return { changes, merged: isAsLogged ? undefined : { bytes, inOrder: () => inOrder(steps) } };
+    const keepsDeleted = this.#merging === 'keeping-deleted';
+    const changes = merge(steps, keepsDeleted);
+    if (steps.length === 0) return { changes };
+    const isAsLogged = changes.length === 1 && steps.every(({ op }) => op === 'insert');
+    return { changes, merged: isAsLogged ? asLogged(changes) : unmerged(steps, bytes, keepsDeleted) };
   }
+}
+
+// These are apart so that the first holds on to no steps.
+
+function asLogged(changes: readonly Change[]): Batch['merged'] {
+  return { bytes: 0, inOrder: () => changes };
+}
+
+function unmerged(steps: readonly Step[], bytes: number, keepsDeleted: boolean): Batch['merged'] {
+  return { bytes, inOrder: (only) => (only ? tableByTable(steps, keepsDeleted, only) : inOrder(steps)) };
 }

@@ -1,6 +1,6 @@
 import { type Logger, type ReadRequest, RowlineError } from '@rowline/core';
 import { displayName, type SourceTable, selectTables } from '@rowline/sql';
-import type { Settings } from '../options';
+import type { Placement, Settings } from '../options';
 import type { Catalogue, SourceLog } from '../source-log';
 import { refusalsOf } from '../tables/refusals';
 import { type Review, review } from '../tables/review';
@@ -66,16 +66,23 @@ export class TableWatch {
     return asked.length === this.tables.length;
   }
 
-  /** Has the source log the tables, and says what they need. */
-  async adopt(): Promise<Review> {
-    const { source, progress, pending, log } = this.#options;
-    // What stops the job stops it before the source is changed.
-    review(progress.states, this.tables, pending.reloads);
-    while (await source.ask((session) => session.publish(this.tables))) await this.look();
-    const result = review(progress.states, this.tables, pending.reloads);
-    for (const note of result.notes) log.warn({}, note);
-    pending.refusedSince ??= new Map();
-    return result;
+  /** Makes the target's tables, has the source log them, and says what they need. */
+  async adopt(): Promise<Review & { readonly placements?: readonly Placement[] }> {
+    const { source, progress, pending, settings, log } = this.#options;
+    for (;;) {
+      const { tables } = this;
+      // What stops the job stops it before the source is changed.
+      const result = review(progress.states, tables, pending.reloads);
+      const placements = await settings.target?.prepare(tables, result.fresh);
+      const hasPublished = await source.ask((session) => session.publish(tables));
+      // A table that changed meanwhile may have been made in the target as it is now.
+      if (hasPublished || (placements && result.notes.length > 0)) await this.look();
+      if (outline(this.tables, 'shape') !== outline(tables, 'shape')) continue;
+      this.tables = tables;
+      for (const note of result.notes) log.warn({}, note);
+      pending.refusedSince ??= new Map();
+      return { ...result, placements };
+    }
   }
 
   /** Whether the tables have changed so that the stream must start again. */
@@ -83,16 +90,9 @@ export class TableWatch {
     const { progress, pending } = this.#options;
     const { tables } = await this.#catalogue();
     const { states, fresh, notes } = review(progress.states, tables, pending.reloads);
-    const links = (list: readonly SourceTable[]): string =>
-      JSON.stringify(list.map((table) => table.foreignKeys));
-    const types = (list: readonly SourceTable[]): string =>
-      JSON.stringify(list.map((table) => table.columns));
-    if (
-      fresh.length + notes.length > 0 ||
-      links(tables) !== links(this.tables) ||
-      types(tables) !== types(this.tables)
-    )
-      return true;
+    const differs = (part: keyof SourceTable): boolean =>
+      outline(tables, part) !== outline(this.tables, part);
+    if (fresh.length + notes.length > 0 || differs('foreignKeys') || differs('columns')) return true;
     progress.states = states;
     return false;
   }
@@ -136,4 +136,8 @@ export class TableWatch {
       option: 'tables',
     });
   }
+}
+
+function outline(tables: readonly SourceTable[], part: keyof SourceTable): string {
+  return JSON.stringify(tables.map((table) => table[part]));
 }

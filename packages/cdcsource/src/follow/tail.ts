@@ -58,16 +58,12 @@ export class Tail {
   }
 
   async *#follow(stream: LogStream): AsyncGenerator<Batch, 'reached' | 'changed'> {
-    const { source, progress, watch, request, until } = this.#options;
+    const { source, watch, request, until } = this.#options;
     const buffer = this.#buffer;
     let arriving: Promise<LogChunk> | undefined;
-    let committing: Promise<void> | undefined;
     for (;;) {
       arriving ??= source.wait(stream.next());
-      // Changes that wait for the sink to be free go as soon as it is.
-      const waitsForSink = buffer.hasCommittedSteps && !progress.isCommitted;
-      if (waitsForSink) committing ??= progress.untilCommitted().finally(() => (committing = undefined));
-      const chunk = await (waitsForSink ? Promise.race([arriving, committing]) : arriving);
+      const chunk = await this.#untilNews(arriving);
       if (chunk) {
         arriving = undefined;
         if (!(await this.#take(chunk))) return 'changed';
@@ -80,6 +76,15 @@ export class Tail {
       request.onStatus?.(isIdle ? 'caught-up' : 'reading');
       if (isBetween && watch.isDue && (await watch.hasChanged())) return 'changed';
     }
+  }
+
+  /** Gives nothing if the sink becomes free first, so that changes which wait for it go at once. */
+  #untilNews(arriving: Promise<LogChunk>): Promise<LogChunk | undefined> {
+    // Promise.race would keep every chunk in memory for as long as the sink is busy.
+    return new Promise((resolve, reject) => {
+      arriving.then(resolve, reject);
+      this.#options.progress.onCommitted(() => resolve(undefined));
+    });
   }
 
   /** The end of the last whole transaction that has been read. */

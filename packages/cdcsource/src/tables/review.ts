@@ -20,7 +20,7 @@ export interface Review {
 export type Reloads = ReadonlyMap<string, { readonly reason: string; readonly isAsked?: boolean }>;
 
 export function stoppedBy(table: string, reason: string, firstStep = ''): RowlineError {
-  const remedy = `${firstStep}run once with reload set to ${quoted(table.replace(/"([a-z_][a-z0-9_]*)"/g, '$1'), 200)}`;
+  const remedy = `${firstStep}run once with reload (--reload) set to ${quoted(table.replace(/"([a-z_][a-z0-9_]*)"/g, '$1'), 200)}`;
   return new RowlineError(
     'fatal',
     'CANNOT_FOLLOW',

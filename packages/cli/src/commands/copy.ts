@@ -122,7 +122,7 @@ async function wholeTable(flags: CopyFlags, findings: Findings): Promise<string>
   }
 }
 
-function configOf(settings: readonly Setting[]): Entry {
+export function configOf(settings: readonly Setting[]): Entry {
   const fields = settings.map(([name, text]) => [name, { line: 0, value: new Scalar(text, text) }] as const);
   return { line: 0, value: new Map(fields) };
 }

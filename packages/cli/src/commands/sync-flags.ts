@@ -1,7 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { addToList } from '../flags';
+import { addToList, withMetricsFlags } from '../flags';
+import type { RunFlags } from './job';
 
-export interface SyncFlags {
+export interface SyncFlags extends RunFlags {
+  readonly follow?: boolean;
+  readonly reload?: string;
+  readonly deletedColumn?: string;
+  readonly ignoreCascades?: boolean;
   readonly from: string;
   readonly to: string;
   readonly tables?: string;
@@ -22,12 +27,13 @@ const EXAMPLES = `
 A URL in ROWLINE_FROM or ROWLINE_TO keeps its password out of the process list.
 
 Examples:
+  rowline sync --from postgres://localhost/shop --to mysql://localhost/shop --follow
   rowline sync --from mysql://localhost/shop --to postgres://localhost/shop
   rowline sync --from mysql://localhost/shop --to postgres://localhost/shop \\
     --tables 'orders,order_*' --type 'tinyint(1)=boolean' --dry-run`;
 
 export function withSyncFlags(command: Command): Command {
-  return command
+  command
     .addOption(new Option('--from <url>', 'the database to copy').env('ROWLINE_FROM').makeOptionMandatory())
     .addOption(
       new Option('--to <url>', 'the database to copy it into, or a folder')
@@ -53,7 +59,23 @@ export function withSyncFlags(command: Command): Command {
         'NULL',
       ]),
     )
-    .addHelpText('after', EXAMPLES);
+    .optionsGroup('Following:')
+    .option('--follow', "after the load, keep the target in step from the source's log")
+    .option('--once', 'catch up and exit')
+    .option('--reload <patterns>', "copy these tables again first; '*' also starts the log afresh", addToList)
+    .option('--deleted-column <name>', 'keep deleted rows, and put the time of the delete in this column')
+    .option('--ignore-cascades', 'follow MySQL tables without the cascades of parents that are left out')
+    .option('--job-id <name>', 'tells apart two jobs between the same databases');
+  return withMetricsFlags(command).hook('preAction', refuseWithoutFollow).addHelpText('after', EXAMPLES);
+}
+
+function refuseWithoutFollow(command: Command): void {
+  const stray = command.options.find(
+    (option) =>
+      ['Following:', 'Metrics:'].includes(option.helpGroupHeading ?? '') &&
+      command.getOptionValueSource(option.attributeName()) === 'cli',
+  );
+  if (stray && !command.getOptionValue('follow')) command.error(`error: ${stray.long} needs --follow`);
 }
 
 function addType(text: string, earlier: SyncFlags['type']): SyncFlags['type'] {

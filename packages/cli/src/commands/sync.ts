@@ -28,7 +28,7 @@ export async function syncDatabases(flags: SyncFlags, invocation: Invocation): P
   }
 }
 
-function syncOptionsOf(flags: SyncFlags, { output, signal }: Invocation): SyncOptions {
+export function syncOptionsOf(flags: SyncFlags, { output, signal }: Invocation): SyncOptions {
   const { from, to, tables, exclude, toSchema, overwrite, fireTriggers, parallel, timeZone, zeroDates } =
     flags;
   const types = { types: flags.type, columnTypes: flags.columnType, timeZone, zeroDates };
@@ -42,6 +42,7 @@ function syncOptionsOf(flags: SyncFlags, { output, signal }: Invocation): SyncOp
     fireTriggers,
     parallel,
     ...types,
+    deletedColumn: flags.deletedColumn,
     logger: output.log,
     signal,
   };

@@ -19,8 +19,11 @@ export interface Batch {
   readonly merged?: {
     /** Roughly the memory that the changes as they were logged hold. */
     readonly bytes: number;
-    /** For a target whose keys refuse the merged ones. */
-    inOrder(): readonly Change[];
+    /**
+     * For a target whose keys refuse the merged ones. One whose foreign keys are off may ask this for some tables
+     * only, and then gets the changes of one table after another.
+     */
+    inOrder(only?: (table: TableRef) => boolean): readonly Change[];
   };
 }
 

@@ -109,7 +109,7 @@ export interface ReadRequest {
    * `tolerated`: send again when in doubt. `never`, the default: fail when in doubt.
    */
   readonly repeats?: 'wanted' | 'tolerated' | 'never';
-  /** The sink's, unless a transform stands between. */
+  /** The sink's, as far as any transforms before it allow. */
   readonly takes?: Takes;
   readonly pacer?: Pacer;
   /** Called when a streaming read changes state. */
@@ -132,6 +132,8 @@ export interface SourceCheck {
 /** Rewrites batches between a source and a sink, keeping their positions and rejects. */
 export interface Transform {
   readonly role: 'transform';
+  /** It treats a row the same whatever its values, and also rewrites a batch's `merged`. */
+  readonly takesMerged?: boolean;
   apply(batch: Batch, context: NodeContext): Promise<Batch>;
   /** What it makes of these columns, if it can tell without rows. For `rowline check`. */
   columnsAfter?(columns: readonly Column[]): readonly Column[];

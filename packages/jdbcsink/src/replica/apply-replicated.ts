@@ -18,6 +18,7 @@ import type { ConvertedRows } from '../table/mapping';
 import { hasRows, type PlacedChange } from '../table/placed-change';
 import type { RejectList } from '../table/reject-list';
 import { cascade } from './cascades';
+import type { ChangeOrder } from './change-order';
 import { deletionTime, marked } from './delete-marker';
 import { TableStatements } from './table-statements';
 
@@ -28,6 +29,7 @@ export interface Application {
   readonly transaction: Transaction;
   readonly rejects: RejectList;
   readonly isolates: boolean;
+  readonly order: ChangeOrder;
 }
 
 /** As `applyChanges`, for changes of which some repeat those of another database. */
@@ -65,18 +67,23 @@ class Replication {
   }
 
   async apply(changes: readonly PlacedChange[]): Promise<void> {
-    let ordinary: PlacedChange[] = [];
-    for (const placed of changes) {
-      const work = placed.table.definition && this.#workFor(placed);
-      if (!work) {
-        ordinary.push(placed);
-        continue;
+    const { transaction, order } = this.#application;
+    for (let start = 0, end = 1; start < changes.length; start = end++) {
+      const placed = changes[start] as PlacedChange;
+      const { table, change } = placed;
+      const work = table.definition && this.#workFor(placed);
+      // Only inserts are joined. Two updates may be for one row, which one statement cannot take.
+      const joins = (next?: PlacedChange): boolean => next?.table === table && next.change.op === 'insert';
+      while (joins(placed) && joins(changes[end])) end++;
+      try {
+        await (work
+          ? work(new TableStatements(transaction.session, this.#statements, table))
+          : this.#write(changes.slice(start, end)));
+      } catch (error) {
+        order.refusedBy = this.#isSuspended ? change.table : undefined;
+        throw error;
       }
-      await this.#write(ordinary);
-      ordinary = [];
-      await work(new TableStatements(this.#application.transaction.session, this.#statements, placed.table));
     }
-    await this.#write(ordinary);
   }
 
   /** Gives nothing for a change that the usual bulk statements can make. */
@@ -212,7 +219,7 @@ async function checkDefinition(
     throw new RowlineError('config', 'CANNOT_FOLLOW', message, { column: uncomputed });
   }
   if (mustBeEmpty && (await table.has(table.everyRow))) {
-    const message = `${name} already has rows, which this job did not load. To replace them, run once with reload set to that table, or to "*"`;
+    const message = `${name} already has rows, which this job did not load. To replace them, run once with reload (--reload) set to that table, or to "*"`;
     throw new RowlineError('config', 'TABLE_NOT_EMPTY', message);
   }
 }

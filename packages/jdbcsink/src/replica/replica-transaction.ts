@@ -8,12 +8,12 @@ import {
   type StateWriter,
 } from '@rowline/core';
 import { wantsMore } from '@rowline/core/internal';
+import type { ChangeOrder } from './change-order';
 import { DeleteMarker } from './delete-marker';
 
 export interface ReplicaHost {
   readonly settings: { readonly deletedColumn?: string };
-  /** A large transaction was refused in its merged form, and is being read again. */
-  keepsOrder: boolean;
+  readonly order: ChangeOrder;
 }
 
 /**
@@ -25,7 +25,7 @@ export class ReplicaTransaction implements SinkTransaction {
   readonly #begin: () => Promise<SinkTransaction>;
   readonly #marker: DeleteMarker | undefined;
   #inner: SinkTransaction;
-  #isLarge = false;
+  #hasChanges = false;
   /** What was done to the state before the first `apply`. `undefined` after it. */
   #firstSteps: ((state: StateWriter) => Promise<void>)[] | undefined = [];
 
@@ -46,32 +46,35 @@ export class ReplicaTransaction implements SinkTransaction {
   };
 
   async apply(batches: readonly Batch[], options?: ApplyOptions): Promise<Applied> {
-    const firstSteps = this.#firstSteps;
-    if (this.#host.keepsOrder) return this.#apply(batches.map(inOrder), options);
-    try {
-      return await this.#apply(batches, options);
-    } catch (error) {
-      const isRefused = isRowlineError(error, 'row') && !wantsMore(error);
-      if (!isRefused || !batches.some(({ merged }) => merged)) throw error;
-      if (!firstSteps) {
-        this.#host.keepsOrder = true;
-        throw new RowlineError(
-          'transient',
-          'BEGIN_AGAIN',
-          `the changes must be written in order: ${error.message}`,
-        );
+    const { order } = this.#host;
+    if (!this.#firstSteps) order.beCareful();
+    for (;;) {
+      const firstSteps = this.#firstSteps;
+      const given = batches.map((batch) => order.of(batch));
+      try {
+        return await this.#apply(given, options);
+      } catch (error) {
+        const isRefused = isRowlineError(error, 'row') && !wantsMore(error);
+        if (!isRefused || !given.some(({ merged }) => merged)) throw error;
+        order.tighten();
+        if (!firstSteps) {
+          throw new RowlineError(
+            'transient',
+            'BEGIN_AGAIN',
+            `the changes must be written in order: ${error.message}`,
+          );
+        }
+        await this.#inner.rollback();
+        this.#inner = await this.#begin();
+        for (const step of firstSteps) await step(this.#inner.state as StateWriter);
       }
-      await this.#inner.rollback();
-      this.#inner = await this.#begin();
-      for (const step of firstSteps) await step(this.#inner.state as StateWriter);
-      return this.#apply(batches.map(inOrder), options);
     }
   }
 
   async commit(): Promise<void> {
     await this.#inner.commit();
-    // Smaller transactions may come before the large one.
-    if (this.#isLarge) this.#host.keepsOrder = false;
+    // A read that starts again begins with an empty transaction, ahead of the one that was refused.
+    if (this.#hasChanges) this.#host.order.relax();
   }
 
   rollback(): Promise<void> {
@@ -85,7 +88,7 @@ export class ReplicaTransaction implements SinkTransaction {
       options,
     );
     this.#firstSteps = undefined;
-    this.#isLarge ||= batches.some(({ continues }) => continues);
+    this.#hasChanges ||= batches.some(({ changes }) => changes.length > 0);
     return applied;
   }
 
@@ -93,8 +96,4 @@ export class ReplicaTransaction implements SinkTransaction {
     this.#firstSteps?.push(step);
     return step(this.#inner.state as StateWriter);
   }
-}
-
-function inOrder(batch: Batch): Batch {
-  return batch.merged ? { ...batch, changes: batch.merged.inOrder(), merged: undefined } : batch;
 }

@@ -13,6 +13,7 @@ import {
   type TransactionOptions,
 } from '@rowline/core';
 import { borrowDatabase, openDatabase, type Pool, qualifiedName, type Session } from '@rowline/sql';
+import { ChangeOrder } from '../replica/change-order';
 import { ReplicaTransaction } from '../replica/replica-transaction';
 import { type SinkSettings, tableSettings } from '../settings';
 import type { StateTables } from '../state/state-tables';
@@ -33,7 +34,7 @@ export class SqlSinkSession implements SinkSession, TransactionHost {
   readonly notices: Notices;
   rowsBefore = 0;
   expectsBadRows = false;
-  keepsOrder = false;
+  readonly order: ChangeOrder = new ChangeOrder();
   readonly #pool: Pool;
   readonly #context: NodeContext;
   readonly #connections = new WeakMap<Session, TargetConnection>();

@@ -10,6 +10,7 @@ import {
 import { rowCount, wantsMore } from '@rowline/core/internal';
 import type { Lease } from '@rowline/sql';
 import { applyReplicated } from '../replica/apply-replicated';
+import type { ChangeOrder } from '../replica/change-order';
 import type { SinkSettings } from '../settings';
 import type { StateTables } from '../state/state-tables';
 import type { Notices } from '../table/notices';
@@ -33,6 +34,7 @@ export interface TransactionHost {
   readonly rowsBefore: number;
   /** The last try met rows that only the database would refuse, so the next looks for them from the start. */
   expectsBadRows: boolean;
+  readonly order: ChangeOrder;
   /** Resolves if a COMMIT whose reply was lost has landed. Otherwise it throws. */
   settleLostCommit(cause: unknown, transactionId: string | undefined, rows: number): Promise<void>;
   committed(rows: number, changes: Iterable<TargetTable>): Promise<void>;
@@ -53,6 +55,8 @@ export class SqlSinkTransaction implements SinkTransaction {
   #transaction: Transaction;
   #isolates: boolean;
   #hasApplied = false;
+  /** The caller has the changes in another form, and tries that before any row is blamed. */
+  #isTrial = false;
   #hasCheckpoint = false;
   #metBadRows = false;
   #rows = 0;
@@ -85,6 +89,7 @@ export class SqlSinkTransaction implements SinkTransaction {
       // Its source may be one that cannot be read again, so bad rows are looked for at the first try.
       this.#isolates ||= !this.#stopsAtBadRow;
     }
+    this.#isTrial = batches.some(({ merged }) => merged);
     const own = new SelfReferences(changes, options.hasMore ?? false);
     const applied = await (this.#hasApplied
       ? this.#applyMore(changes, own)
@@ -142,6 +147,7 @@ export class SqlSinkTransaction implements SinkTransaction {
       } catch (error) {
         await this.#transaction.rollback();
         if (!isRowlineError(error, 'row') && !isRowlineError(error, 'fatal')) throw error;
+        if (this.#isTrial && error.kind === 'row') throw error;
         if (this.#lease.session.isOpen && (await tablesHaveChanged())) return write();
         if (error.code === 'REPEATED_KEY' && (await meetRepeatedKeys(changes))) return write();
         if (error.kind === 'row' && (await own.load()) && own.mightMend(error.message)) {
@@ -209,6 +215,7 @@ export class SqlSinkTransaction implements SinkTransaction {
       if (wantsMore(error)) throw error;
       await this.#transaction.rollback();
       if (!isRowlineError(error, 'row') && !isRowlineError(error, 'fatal')) throw error;
+      if (this.#isTrial && error.kind === 'row') throw error;
       if (this.#lease.session.isOpen && (await this.#reloadTables())) throw beginAgain('a table has changed');
       throw this.#afterRefusal(retryable(error));
     }
@@ -240,7 +247,10 @@ export class SqlSinkTransaction implements SinkTransaction {
     const rejects = new RejectList(changes, stops, this.#host.rowsBefore + this.#rows);
     const transaction = this.#transaction;
     await (changes.some(({ table }) => table.settings.replica)
-      ? applyReplicated({ connection: this.#connection, transaction, rejects, isolates }, own.changes)
+      ? applyReplicated(
+          { connection: this.#connection, transaction, rejects, isolates, order: this.#host.order },
+          own.changes,
+        )
       : applyChanges(transaction, own.changes, rejects, isolates));
     const refused = rejects.inOrder();
     this.#metBadRows ||= refused.length > refusedEarly(changes);

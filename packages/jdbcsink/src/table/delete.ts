@@ -5,7 +5,9 @@ import { TableEncoder } from './encoder';
 import { keyOnly } from './keys';
 import { columnNamed } from './target';
 
-/** Oracle takes 1,000 items in a list, and SQLite 1,000 levels of OR. */
+/** Oracle takes no more. */
+const KEYS_IN_LIST = 1000;
+/** SQLite takes 1,000 levels of OR. */
 const KEYS_IN_STATEMENT = 250;
 
 /**
@@ -22,8 +24,9 @@ export async function deleteEncoder(
     encode: (_columns, rows) => rows,
     async write(columns, chunks) {
       const keys = chunks.flat();
-      for (let start = 0; start < keys.length; start += KEYS_IN_STATEMENT) {
-        const page = keys.slice(start, start + KEYS_IN_STATEMENT);
+      const size = columns.length === 1 ? KEYS_IN_LIST : KEYS_IN_STATEMENT;
+      for (let start = 0; start < keys.length; start += size) {
+        const page = keys.slice(start, start + size);
         await session.execute(deleteKeys(statements, table, columns, page), true);
       }
       return 0;
@@ -41,6 +44,11 @@ function deleteKeys(
 ) {
   const statement = statements.kysely.deleteFrom(statements.table(table));
   const [first, second] = columns;
+  if (first?.type.kind === 'integer' && !second) {
+    // The commonest key is spelled alike everywhere, and a node for each would cost more than its delete.
+    const list = statements.sql.raw(`(${keys.map(([cell]) => BigInt(cell as number)).join(', ')})`);
+    return statement.where(statements.column(first.name), 'in', list);
+  }
   if (first && !second) {
     const values = keys.map(([cell]) => statements.stored(cell, first));
     return statement.where(statements.column(first.name), 'in', values);

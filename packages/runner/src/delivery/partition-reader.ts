@@ -21,6 +21,7 @@ import {
   sleep,
 } from '@rowline/core/internal';
 import type { FlowStatus } from '../api';
+import type { Route } from '../graph/routes';
 import { retryPolicy, type Settings, scoped } from '../settings';
 import { applyTransforms } from '../transform/apply';
 import type { PartitionWriter } from './partition-writer';
@@ -211,14 +212,13 @@ export class PartitionReader {
   #request(): ReadRequest {
     const { once } = this.#settings;
     const sizes = this.#writers.map(({ run }) => run.route.sink.node.batchSize);
-    const { sink, paths } = this.#first.run.route;
     return {
       batchRows: sizes.every((size) => size !== undefined) ? Math.max(...sizes) : DEFAULT_BATCH_ROWS,
       position: this.#first.checkpointer?.position,
       positions: this.#first.positions,
       once,
-      repeats: repeatsFor(sink.node),
-      takes: paths.every((path) => path.length === 0) ? sink.node.takes : undefined,
+      repeats: repeatsFor(this.#first.run.route.sink.node),
+      takes: takesOf(this.#first.run.route),
       onStatus: (status) => this.#setStatus(status),
     };
   }
@@ -252,6 +252,12 @@ export class PartitionReader {
 function boundToPosition(batch: Batch, before: Batch | undefined): Batch {
   const leavesRows = before?.continues || batch.changes.length > 0 || batch.rejects?.length;
   return !batch.position && leavesRows ? { ...batch, continues: true } : batch;
+}
+
+function takesOf({ sink, paths }: Route): ReadRequest['takes'] {
+  const transforms = paths.flat();
+  if (transforms.length === 0) return sink.node.takes;
+  return transforms.every(({ node }) => node.takesMerged) ? { merged: sink.node.takes?.merged } : undefined;
 }
 
 function repeatsFor({ onRepeat, atLeastOnce }: Sink): ReadRequest['repeats'] {

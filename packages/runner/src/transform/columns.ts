@@ -126,10 +126,15 @@ export function columns(given: ColumnsOptions): Transform {
 
   return {
     role: 'transform',
-    apply: async (batch, { log }) => ({
-      ...batch,
-      changes: batch.changes.map((change) => changed(change, log)),
-    }),
+    takesMerged: true,
+    async apply({ changes, merged, ...batch }, { log }) {
+      const all = (given: readonly Change[]): Change[] => given.map((change) => changed(change, log));
+      return {
+        ...batch,
+        changes: all(changes),
+        merged: merged && { ...merged, inOrder: (only) => all(merged.inOrder(only)) },
+      };
+    },
     columnsAfter(input) {
       checkNames(input);
       return planFor(input, undefined).columns;

@@ -2,7 +2,7 @@ import { isRowlineError, messageOf, RowlineError } from '@rowline/core';
 
 /** The changes since the checkpoint can no longer be read. */
 export function logLost(cause: string): RowlineError {
-  const remedy = `To copy every table again, which also removes deleted rows, run once with reload set to "*"`;
+  const remedy = `To copy every table again, which also removes deleted rows, run once with reload (--reload) set to "*"`;
   return new RowlineError('fatal', 'LOG_LOST', `${cause}. ${remedy}`);
 }
 

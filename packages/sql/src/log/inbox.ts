@@ -1,6 +1,7 @@
 import { RowlineError } from '@rowline/core';
 
-const READ_AHEAD_BYTES = 1024 * 1024;
+/** Little, so that what is made of it is collected young. The socket's own buffers hold more. */
+const READ_AHEAD_BYTES = 64 * 1024;
 /** Both servers are asked for a sign of life far more often than this. */
 const SILENCE_MS = 90_000;
 

@@ -92,7 +92,7 @@ export interface ColumnShape {
   readonly id?: number;
   /** Changes when the column is altered. */
   readonly version?: string;
-  /** It was added with a value for the rows that were there. */
+  /** It has a default, or was added with a value for the rows that were there. */
   readonly isBackfilled?: boolean;
 }
 

@@ -43,7 +43,9 @@ export async function planWork(
   const naming = { source: sourceList, target: targetList, syntax, toSchema };
   const pairs = pairTables(selected, naming);
   const [source, target, ddl, states] = await Promise.all([
-    from.use((session) => readSchema(session, selected)),
+    from
+      .use((session) => readSchema(session, selected))
+      .then((schema) => (settings.deletedColumn ? forKeptRows(schema) : schema)),
     to.use((session) => readSchema(session, targetList.tables)),
     to.use((session) => openDdl(session, toSchema && fitName(toSchema, naming))),
     readStates(),
@@ -93,6 +95,16 @@ export async function planWork(
     throw new SyncRefusedError([...problems.sort(), ...design.problems]);
   const leftOut = [...design.leftOut, ...neverCopied(source, own, isWhole)];
   return { work: { source, ddl, design, tables, suspensions, leftOut, place }, states, notes };
+}
+
+/** A deleted row that is kept must not hold on to its unique values, nor to its parent. */
+function forKeptRows(source: DatabaseSchema): DatabaseSchema {
+  const tables = source.tables.map((table) => {
+    const hasPrimaryKey = table.indexes.some(({ role }) => role === 'primary');
+    const indexes = table.indexes.filter(({ role }) => role !== 'unique' || !hasPrimaryKey);
+    return { ...table, indexes, foreignKeys: [] };
+  });
+  return { ...source, tables };
 }
 
 /** A schema that the user made is taken to have all that they want. */

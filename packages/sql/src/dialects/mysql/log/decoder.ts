@@ -178,7 +178,7 @@ export class BinlogDecoder {
     this.#origin = event.origin;
     this.#mappings.clear();
     if (event.position > this.#position) this.#position = event.position;
-    this.#reach(this.#file === file ? undefined : event.seconds * 1000);
+    this.#reach(this.#file === file ? Date.now() : event.seconds * 1000);
   }
 
   #beginGroup(event: BinlogEvent): void {
@@ -196,9 +196,9 @@ export class BinlogDecoder {
   }
 
   /** Gives a `commit`, if a read could start from here. Past 32 bits it could not, until the next file. */
-  #reach(time: number | undefined): void {
+  #reach(time: number): void {
     const origin = this.#origin;
-    if (this.#isInside || origin === undefined || time === undefined || this.#position >= FILE_SPAN) return;
+    if (this.#isInside || origin === undefined || this.#position >= FILE_SPAN) return;
     this.#place = {
       offset: this.#fileOffset + this.#position,
       file: this.#file,

@@ -15,7 +15,8 @@ export interface BinlogTable extends SourceTable {
 
 const ENGINES =
   'SELECT TABLE_NAME, ENGINE, TABLE_TYPE FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? /*ONE*/';
-const COLUMNS = `SELECT TABLE_NAME, COLUMN_NAME, COLUMN_TYPE, DATA_TYPE, COLUMN_KEY FROM information_schema.COLUMNS
+const COLUMNS = `SELECT TABLE_NAME, COLUMN_NAME, COLUMN_TYPE, DATA_TYPE, COLUMN_KEY,
+  COALESCE(COLUMN_DEFAULT, 'NULL') <> 'NULL' FROM information_schema.COLUMNS
   WHERE TABLE_SCHEMA = ? /*ONE*/ ORDER BY ORDINAL_POSITION`;
 const PRIMARY_KEYS = `SELECT TABLE_NAME, COLUMN_NAME FROM information_schema.STATISTICS
   WHERE TABLE_SCHEMA = ? AND INDEX_NAME = 'PRIMARY' /*ONE*/ ORDER BY SEQ_IN_INDEX`;
@@ -51,6 +52,9 @@ export async function describeTables(
       grouped.set(name, [...(grouped.get(name) ?? []), cells]);
     return grouped;
   };
+  // From 9.6, MySQL carries out cascades above the engine, and logs them, unless this is on.
+  const native = await connection.query("SHOW VARIABLES LIKE 'innodb_native_foreign_keys'");
+  const logsCascades = native.rows[0]?.[1] === 'OFF';
   const engines = await byTable(ENGINES);
   const columns = await byTable(COLUMNS);
   const keys = await byTable(PRIMARY_KEYS);
@@ -60,7 +64,9 @@ export async function describeTables(
     const key = keys.get(table.name)?.map(([name]) => name as string);
     const found =
       own && (await describeTable(connection, table, own, key, engines.get(table.name)?.[0] ?? []));
-    if (found) described.push(found);
+    const foreignKeys =
+      found?.foreignKeys.map((foreignKey) => ({ ...foreignKey, isUnlogged: !logsCascades })) ?? [];
+    if (found) described.push({ ...found, foreignKeys });
   }
   return described;
 }
@@ -99,8 +105,9 @@ async function describeTable(
     shape: {
       id: '',
       storage: '',
-      columns: entries.map(([name = '', type = '']) => ({
+      columns: entries.map(([name = '', type = '', , , hasDefault]) => ({
         name,
+        isBackfilled: hasDefault === '1',
         type: type.replace(/^(enum|set)\(.*/s, '$1()'),
       })),
     },

@@ -143,7 +143,7 @@ class Binlog implements LogSession {
   }
 
   async #openSibling(): Promise<{ readonly connection: MysqlConnection; close(): void }> {
-    const connection = await this.#connection.openSibling(this.#signal);
+    const connection = await this.#connection.openSibling();
     const listening = addAbortListener(this.#signal, () => connection.destroy());
     const close = (): void => {
       listening[Symbol.dispose]();

@@ -45,7 +45,7 @@ const describeSql = (names: string, publication: string, hypertables: string): s
       FROM pg_class p WHERE p.oid = ANY (tree.oids) ORDER BY p.oid),
     'columns', ARRAY(SELECT json_build_object('id', a.attnum, 'name', a.attname, 'oid', a.atttypid,
         'modifier', a.atttypmod, 'type', format_type(a.atttypid, a.atttypmod), 'version', a.xmin::text,
-        'isGenerated', a.attgenerated <> '', 'isBackfilled', EXISTS (SELECT FROM pg_attribute l
+        'isGenerated', a.attgenerated <> '', 'isBackfilled', a.atthasdef OR EXISTS (SELECT FROM pg_attribute l
           WHERE l.attrelid = ANY (tree.oids) AND l.attname = a.attname AND l.atthasmissing))
       FROM pg_attribute a WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum),
     'foreignKeys', ARRAY(SELECT json_build_object('parent', json_build_object('schema', n.nspname, 'name', r.relname),

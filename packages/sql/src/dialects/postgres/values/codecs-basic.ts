@@ -134,12 +134,14 @@ export function arrayOf(element: Codec, elementOid: number, elementType: ColumnT
     // The bytes name the element's type, and two servers may give one id to different types of their own.
     name: `${element.name}[] of ${elementOid}`,
     oid: 0,
-    decode: (input, start) => {
+    decode: (input, start, end) => {
       const { view } = input;
       const bounds = Array.from({ length: view.getInt32(start) }, (_, index) => ({
         size: view.getInt32(start + 12 + index * 8),
         lower: view.getInt32(start + 16 + index * 8),
       }));
+      const count = bounds.reduce((product, { size }) => product * size, 1);
+      if (!(count > 0 && 4 * count <= end - start)) throw new RangeError('an array is larger than its bytes');
       let at = start + 12 + bounds.length * 8;
       const item = (): Value => {
         const size = view.getInt32(at);

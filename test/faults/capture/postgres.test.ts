@@ -1,0 +1,3 @@
+import { captureFaultTest } from './scenario';
+
+captureFaultTest('postgres');
