@@ -309,9 +309,6 @@ importers:
       '@rowline/runner':
         specifier: workspace:^
         version: link:../runner
-      '@rowline/stdio':
-        specifier: workspace:^
-        version: link:../stdio
 
   packages/formats:
     dependencies:

@@ -27,6 +27,16 @@ test('copy prints a file whole each time, and takes a format in any case', async
   expect([stdout, readdirSync(dir)]).toEqual([csv(1, 1500), ['a.csv']]);
 });
 
+test('a cell of millions of doubled quotes fits in a small heap', async () => {
+  const text = `id,note\n1,"${'""'.repeat(5_000_000)}"\n`;
+  const env = { NODE_OPTIONS: '--max-old-space-size=64' };
+  const { stdout } = await workspace({ 'a.csv': text }).run(
+    ['copy', '--from', 'a.csv', '--to', '-', '--to-format', 'csv'],
+    { env },
+  );
+  expect(stdout === text).toBe(true);
+});
+
 describe.skipIf(!hasServer('postgres'))('files and PostgreSQL', () => {
   let db;
   let url;

@@ -57,4 +57,3 @@ interface Surroundings {
 export type FileSourceOptions = z.input<typeof fileSourceOptions> & Surroundings;
 export type SourceSettings = z.output<typeof fileSourceOptions>;
 export type FileSinkOptions = z.input<typeof fileSinkOptions> & Surroundings;
-export type SinkSettings = z.output<typeof fileSinkOptions>;

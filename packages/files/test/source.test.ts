@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { appendFileSync, renameSync, utimesSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { warningsOnly } from '@rowline/core';
@@ -105,6 +106,20 @@ describe('a position', () => {
     const second = await read({ path: dir }, { position });
     expect(idsOf(second)).toEqual([3, 4]);
     expect((await read({ path: dir }, { position: second.position })).batches).toEqual([]);
+  });
+
+  it('is understood as the first release stored it', async () => {
+    const { dir, at } = folder({ 'a.csv': 'id\n1\n2\n', 'b.csv': 'id\n3\n4\n' });
+    const digestOf = (text) => createHash('sha256').update(text).digest('base64url').slice(0, 16);
+    const loaded = {
+      path: at('a.csv'),
+      records: 2,
+      digest: digestOf('id\n1\n2'),
+      finished: { size: 7, modified: 1 },
+    };
+    const value = { path: at('b.csv'), records: 1, digest: digestOf('id\n3') };
+    const position = { version: 1, value, pages: [Buffer.from(`${JSON.stringify(loaded)}\n`)], label: '' };
+    expect(idsOf(await read({ path: dir }, { position }))).toEqual([4]);
   });
 
   it('remembers many files in pages', async () => {

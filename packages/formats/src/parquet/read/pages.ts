@@ -5,11 +5,13 @@ import type { ColumnMetaData, Compressors, DecodedArray, PageHeader, SchemaTree 
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { decompressPage, readDataPage, readDataPageV2 } from 'hyparquet/src/datapage.js';
 import { readPlain } from 'hyparquet/src/plain.js';
+import { isFlatColumn } from 'hyparquet/src/schema.js';
 import type { ColumnDecoder } from 'hyparquet/src/types.js';
 import { compressors, decompressZstd } from 'hyparquet-compressors';
 import type { RandomAccess } from '../../format';
 import { badInput } from '../../input/errors';
 import type { LeafType } from './leaf-types';
+import { readPlainBytes, type StoredPage, viewOf } from './plain-bytes';
 
 const MEBIBYTE = 1024 * 1024;
 /** Writers aim for 1 MiB, and DuckDB for 100 MiB at most. */
@@ -68,29 +70,42 @@ export async function* readPages(
     if (body.length < header.compressed_page_size) throw new Error('a page is cut off');
     if (header.crc !== undefined && crc32(body) !== header.crc >>> 0)
       throw new Error('a page fails its checksum');
-    const unpack = (): Uint8Array => decompressPage(body, header.uncompressed_page_size, codec, CODECS);
     const { data_page_header: first, data_page_header_v2: second } = header;
     if (header.dictionary_page_header) {
-      const reader = { view: viewOf(unpack()), offset: 0 };
+      const reader = {
+        view: viewOf(decompressPage(body, header.uncompressed_page_size, codec, CODECS)),
+        offset: 0,
+      };
       dictionary = dictionaryOf(readPlain(reader, type, entries, element.type_length), toCell);
     } else if (first || second) {
-      const { dataPage, ...levels } = first
-        ? readDataPage(unpack(), first, decoder)
-        : readDataPageV2(body, header, decoder);
+      const { stored, ...levels } = readStored(header, body, decoder);
       const lookUp = (first ?? second)?.encoding.endsWith('_DICTIONARY') ? dictionary : undefined;
-      const read = lookUp?.cell ?? toCell;
-      const cell = (index: number): Value => read(dataPage[index] ?? missingValue());
+      const read = (lookUp?.cell ?? toCell) as typeof toCell;
+      const cell = (index: number): Value => read(stored(index) ?? missingValue());
       const printStored = lookUp ? undefined : (leaf.print as Printer | undefined);
       left -= entries;
       yield {
         ...levels,
         entries,
         cell,
-        print: printStored && ((index, out) => printStored(dataPage[index] ?? missingValue(), out)),
+        print: printStored && ((index, out) => printStored(stored(index) ?? missingValue(), out)),
         valueBytes: lookUp?.widest ?? header.uncompressed_page_size / entries,
       };
     }
   }
+}
+
+function readStored(header: PageHeader, body: Uint8Array, decoder: ColumnDecoder): StoredPage {
+  const { data_page_header: first, data_page_header_v2: second } = header;
+  const { type, element, schemaPath, codec } = decoder;
+  const unpack = (bytes: Uint8Array, size: number): Uint8Array => decompressPage(bytes, size, codec, CODECS);
+  if (type === 'BYTE_ARRAY' && (first ?? second)?.encoding === 'PLAIN' && isFlatColumn(schemaPath)) {
+    return readPlainBytes(header, body, element.repetition_type !== 'REQUIRED', unpack);
+  }
+  const { dataPage, ...levels } = first
+    ? readDataPage(unpack(body, header.uncompressed_page_size), first, decoder)
+    : readDataPageV2(body, header, decoder);
+  return { ...levels, stored: (index) => dataPage[index] };
 }
 
 type Printer = (stored: unknown, out: ByteWriter) => boolean;
@@ -141,8 +156,4 @@ function checkedEntries(header: PageHeader): number {
     throw badInput(`it has a page of more than ${limits}`);
   }
   return entries;
-}
-
-function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
