@@ -28,9 +28,15 @@ describe('generated files are current; `pnpm --filter @rowline/cli reference` re
   test('dag.schema.json', () => expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(SCHEMA));
 
   test('no page outlives its node', () => {
-    const expected = ['dag-file', 'polling', 'state', 'sync', 'verify', ...Object.keys(COMMANDS)].map(
-      (name) => `${name}.md`,
-    );
+    const expected = [
+      'dag-file',
+      'polling',
+      'state',
+      'sync',
+      'following-a-log',
+      'verify',
+      ...Object.keys(COMMANDS),
+    ].map((name) => `${name}.md`);
     expect(readdirSync(PAGES).filter((name) => !expected.includes(name))).toEqual([]);
   });
 });
