@@ -2,7 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { version } from '../package.json';
 import { check } from './commands/check';
 import { copyDag } from './commands/copy';
-import { withCopyFlags, withOptionalCopyFlags } from './commands/copy-flags';
+import { isDatabase, withCopyFlags, withOptionalCopyFlags } from './commands/copy-flags';
 import { namingFlags } from './commands/copy-messages';
 import { type Invocation, runDag } from './commands/job';
 import { namedJob } from './commands/named-job';
@@ -71,7 +71,7 @@ export function createProgram(): Command {
   const sync = program.command('sync').description('copy a whole database: tables, rows, keys and sequences');
   withLogFlags(withSyncFlags(sync)).action((flags) =>
     perform(flags, async (invocation) =>
-      flags.follow
+      flags.follow && isDatabase(flags.to)
         ? (await import('./commands/follow')).followDatabase(flags, invocation)
         : (await import('./commands/sync')).syncDatabases(flags, invocation),
     ),

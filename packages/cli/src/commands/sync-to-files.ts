@@ -10,6 +10,7 @@ import { type Invocation, runDag } from './job';
 import type { SyncFlags } from './sync-flags';
 
 const FOR_DATABASES = {
+  follow: '--follow',
   toSchema: '--to-schema',
   type: '--type',
   columnType: '--column-type',
