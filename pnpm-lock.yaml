@@ -211,6 +211,16 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.7.2
+    devDependencies:
+      '@rowline/jdbcsink':
+        specifier: workspace:^
+        version: link:../jdbcsink
+      '@rowline/runner':
+        specifier: workspace:^
+        version: link:../runner
+      '@rowline/stdio':
+        specifier: workspace:^
+        version: link:../stdio
 
   packages/cli:
     dependencies:

@@ -80,7 +80,11 @@ for (const kind of ['mariadb', 'mysql']) {
     describeEveryLog(home, kind);
 
     test('values equal those of a first load, and find their row in a table with no key', async () => {
-      const types = Object.entries({ ...TYPES, ...OWN_TYPES[kind] });
+      // MariaDB has UUID from 10.7.
+      const lacksUuid = process.env.ROWLINE_TEST_MARIADB_RELEASE === '10.5';
+      const types = Object.entries({ ...TYPES, ...OWN_TYPES[kind] }).filter(
+        ([type]) => !(lacksUuid && type === 'uuid'),
+      );
       const schema = `CREATE TABLE cells (id int, ${types.map(([type], at) => `c${at} ${type}`)})`;
       const { source, write, catchUp, expectEqual } = await pair(home, schema, { targetSchema: schema });
       const cell = ([type, values], row) => values[row] ?? (type.includes(' AS ') ? 'DEFAULT' : 'NULL');
@@ -121,6 +125,18 @@ for (const kind of ['mariadb', 'mysql']) {
       await source.query(`INSERT INTO docs VALUES (${documents.join('), (')})`);
       await catchUp();
       await expectEqual('SELECT CAST(doc AS CHAR) FROM docs');
+    });
+
+    test.runIf(isMariadb)('a first load does not hold up an ALTER TABLE for good', async () => {
+      const { source, follow, untilEqual } = await pair(
+        home,
+        `${ITEMS};\nINSERT INTO items SELECT seq, 'a', 1 FROM seq_2_to_5000`,
+      );
+      const session = await source.connect();
+      const { job } = follow();
+      for (let n = 0; job.progress().written === 0; n++)
+        await session.query(`ALTER TABLE items COMMENT '${n}'`);
+      await untilEqual('SELECT count(*) FROM items');
     });
 
     test('a key that ends in zero bytes finds its row', async () => {

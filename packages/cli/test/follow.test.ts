@@ -55,6 +55,15 @@ onLoggingServer('postgres', (home) => {
     expect((await succeed('state', 'reset', '--follow')).stdout).toContain('removed the replication slot');
   });
 
+  test('the keys that are built after the load are used for the changes that follow', async () => {
+    const { source, target, start } = await shop('postgres');
+    const job = start('sync', '--follow');
+    await job.until(({ stderr }) => stderr.includes('read the 2 rows'));
+    await source.query('UPDATE customers SET email = id');
+    const emails = () => target.rows('SELECT email FROM customers ORDER BY id');
+    await vi.waitFor(async () => expect(await emails(), job.stderr).toEqual([['1'], ['2']]), 40_000);
+  });
+
   test('it takes over from a plain sync, and starts again after state reset', async () => {
     const { source, succeed } = await shop('postgres');
     await succeed('sync');

@@ -3,7 +3,9 @@ import { displayName, type SourceTable } from '@rowline/sql';
 import type { Placement } from '../options';
 import { parentsFirst } from '../tables/references';
 
-/** A table of the source, with the names that it has in the target. */
+let revisions = 0;
+
+/** A table of the source, with the names that it has in the target. A sink looks afresh at each one's table. */
 export class Destination {
   readonly source: SourceTable;
   readonly table: TableRef;
@@ -25,7 +27,7 @@ export class Destination {
     this.replacesRows = replacesRows;
     this.isParent = isParent;
     this.#names = [...(columns ?? [])].some(([from, to]) => from !== to) ? columns : undefined;
-    this.table = { ...table, replica: { key: source.key.map(this.nameOf) } };
+    this.table = { ...table, replica: { key: source.key.map(this.nameOf), revision: ++revisions } };
   }
 
   readonly nameOf = (column: string): string => this.#names?.get(column) ?? column;

@@ -2,7 +2,7 @@ import { type Column, type Row, type RowSet, rowSet, type Value } from '@rowline
 import type { EncodedRow, LoggedTable, RowImage } from '@rowline/sql';
 import type { Destination } from './destination';
 
-export const isDecoded = (image: RowImage): image is Row => Array.isArray(image);
+const isDecoded = (image: RowImage): image is Row => Array.isArray(image);
 
 export const cellsOf = (image: RowImage): Row => (isDecoded(image) ? image : image.decode());
 

@@ -85,7 +85,9 @@ export class Follower implements SourcePart {
     const { source, progress, watch, request, context } = read;
     const { target } = this.#settings;
     request.onStatus?.('reading');
-    const { fresh, stale, destinations } = yield* this.#prepare(read);
+    const { fresh, stale, placements } = yield* this.#prepare(read);
+    // Made anew, and first used below once the target has its keys.
+    const destinations = destinationsOf(watch.tables, watch.defaultSchema, placements);
     const among = (tables: readonly SourceTable[]): Destination[] => {
       const wanted = new Set(tables);
       return [...destinations.values()].filter((destination) => wanted.has(destination.source));
@@ -137,6 +139,6 @@ export class Follower implements SourcePart {
     }
     pending.reloads.clear();
     pending.isReloadAsked = false;
-    return { fresh, stale, destinations };
+    return { fresh, stale, placements };
   }
 }

@@ -73,14 +73,19 @@ async function* copy(
     'TABLE_CHANGING',
     `${name} was altered as it was being copied`,
   );
+  // A log that tells of definitions covers all that comes after the snapshot. Its database must not be asked
+  // during the read: the question would wait for an ALTER TABLE, which waits for the read.
+  const { logsDefinitions } = source.log;
+  if (logsDefinitions && (await hasChanged())) throw changed;
   const reading = snapshot.read(table, batchRows)[Symbol.asyncIterator]();
   let count = 0;
   for (;;) {
     const next = await source.wait(reading.next()).catch(async (error: unknown) => {
+      snapshot.close();
       throw (await hasChanged().catch(() => false)) ? changed : error;
     });
     // The read holds the table still from its first row on. One that was rewritten before that reads as empty.
-    if (count === 0 && (await hasChanged())) throw changed;
+    if (!logsDefinitions && count === 0 && (await hasChanged())) throw changed;
     if (next.done) break;
     count += next.value.length;
     yield {

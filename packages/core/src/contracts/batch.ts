@@ -40,7 +40,11 @@ export interface TableRef {
    * Present if its changes repeat those of a database, which has checked and numbered the rows already. `key` is
    * what identifies a row there. With none, a delete or an update means one of the rows that equal the old row.
    */
-  readonly replica?: { readonly key: readonly string[] };
+  readonly replica?: {
+    readonly key: readonly string[];
+    /** Changes when the target's table may have been given other keys, so that a sink looks at it again. */
+    readonly revision?: number;
+  };
 }
 
 export interface RowChange {

@@ -28,7 +28,8 @@ export class TargetConnection {
   }
 
   knownTable(ref: TableRef | undefined): TargetTable | undefined {
-    return this.#tables.get(this.#keyOf(ref));
+    const table = this.#tables.get(this.#keyOf(ref));
+    return table?.settings.replica?.revision === ref?.replica?.revision ? table : undefined;
   }
 
   /** Rowline's own tables are beside the table that the sink names, or else in the sink's schema. */
@@ -41,6 +42,6 @@ export class TargetConnection {
 
   #keyOf(ref: TableRef | undefined): string {
     const { tableName, schemaName = tableName === undefined ? ref?.schema : undefined } = this.#settings;
-    return JSON.stringify([schemaName, tableName ?? ref?.name, ref?.replica]);
+    return JSON.stringify([schemaName, tableName ?? ref?.name, ref?.replica?.key]);
   }
 }

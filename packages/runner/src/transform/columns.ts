@@ -88,7 +88,7 @@ export function columns(given: ColumnsOptions): Transform {
   /** The columns that identify a replica's rows are renamed with the others. */
   function withKey<Ref extends TableRef | undefined>(table: Ref): Ref {
     const key = table?.replica?.key.map((name) => needed({ name, type: { kind: 'dynamic' } }, table).name);
-    return key ? { ...table, replica: { key } } : table;
+    return key ? { ...table, replica: { ...table?.replica, key } } : table;
   }
 
   function changed(change: Change, log: Logger): Change {

@@ -108,6 +108,7 @@ export interface LogSnapshot {
   readonly place: LogPlace;
   /** Reads a table's `columns`. One read runs at a time. */
   read(table: SourceTable, batchRows: number): AsyncIterable<RowSet>;
+  /** May be called again. */
   close(): void;
 }
 
