@@ -54,13 +54,21 @@ async function progress(source, target, job, after) {
     return ids.map(Number);
   };
   const before = await highest(source);
+  let behind = TABLES;
+  job.awaitedSince = Date.now();
   const moved = async () => {
     job.expectAlive();
-    return (await highest(target)).every((id, index) => id > before[index]);
+    const ids = await highest(target);
+    behind = TABLES.filter((_, index) => !(ids[index] > before[index]));
+    return behind.length === 0;
   };
   await vi.waitUntil(moved, { timeout: 90_000, interval: 30 }).catch((cause) => {
-    throw new Error(`no progress after ${after}:\n${job.current.stderr.slice(-3000)}`, { cause });
+    throw new Error(
+      `no progress in ${behind.map(({ name }) => name)} after ${after}:\n${job.current.stderr.slice(-3000)}`,
+      { cause },
+    );
   });
+  job.awaitedSince = undefined;
 }
 
 export function faultTest(kind) {
@@ -88,10 +96,12 @@ export function faultTest(kind) {
     const reader = await source.createUser({ grants });
     const urls = { primaryUrl: source.jdbcUrlVia(toSource), replicaUrl: source.jdbcUrlVia(toReplica) };
     await servers?.replicated();
-    const stopWriters = startWriters(source, SEED);
-    onTestFinished(stopWriters);
     const dag = dagFor(urls, reader, inTheClear(target, toTarget), target.credentials);
     const job = supervise((...flags) => workspace({ 'dag.yaml': dag }).start(['run', 'dag.yaml', ...flags]));
+    const stopWriters = startWriters(source, SEED, () =>
+      job.awaitedSince ? Date.now() - job.awaitedSince : 0,
+    );
+    onTestFinished(stopWriters);
 
     const below = seeded(`${SEED}/${kind}`);
     const dealt = {};

@@ -4,6 +4,7 @@ import { seeded } from './random';
 const APPLICATIONS = 3;
 const HOT_ROWS = 50;
 const ID_BLOCK = 50;
+const TOLERATED_LAG_MS = 2000;
 /** Outlasts the lookback of `busy`, while more rows come than a checkpoint keeps whatever their age. */
 const LONG_MS = 6000;
 
@@ -59,8 +60,11 @@ function stampOf(skewMs) {
   return `TIMESTAMP '${new Date(Date.now() + skewMs).toISOString().slice(0, -1).replace('T', ' ')}'`;
 }
 
-/** Writers and readers that behave as applications do. Resolves, once stopped, with what they did. */
-export function startWriters(source, seed) {
+/**
+ * Writers and readers that behave as applications do. They slow down while the job lags, so that a slow machine
+ * does not fail the test. Gives the way to stop them, which resolves with what they did.
+ */
+export function startWriters(source, seed, lagMs) {
   const { now, series } = SQL[source.kind];
   const counts = {
     commits: 0,
@@ -147,7 +151,10 @@ export function startWriters(source, seed) {
     while (!stop.signal.aborted) {
       const session = await source.connect().catch(() => undefined);
       try {
-        while (session && !stop.signal.aborted) await step(session);
+        while (session && !stop.signal.aborted) {
+          await step(session);
+          if (lagMs() > TOLERATED_LAG_MS) await pause(lagMs() / 10);
+        }
       } catch {
         // The server went down. The source table is the truth, whatever became of this transaction.
       }

@@ -4,6 +4,7 @@ import { jdbcSource } from '@rowline/jdbcsource';
 import { keepState, pipe, runJob } from '@rowline/runner';
 import { createTestDatabase, hasServer } from '@rowline/testkit/servers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { workspace } from '../../packages/cli/test/support/command';
 import { pair, setting } from '../../packages/runner/test/support/memory';
 import { census, following, login, series } from './support';
 
@@ -188,6 +189,20 @@ for (const kind of ['postgres', 'mariadb']) {
         { id: `${index}`, node: to({ tableName: TABLES.at(-1 - index) }) },
       ]);
       expect(await runJob(graph, setting())).toMatchObject({ written: 15 });
+    });
+
+    test('copy follows one table or many', async () => {
+      const { source, target, addMany, counts } = await shop();
+      await addMany(3);
+      const url = ({ jdbcUrl, credentials }) =>
+        `${jdbcUrl}?user=${credentials.username}&password=${credentials.password}`;
+      const copy = ['copy', '--from', url(source), '--to', url(target), '--watermark-column', 'w', '--once'];
+      for (const flags of [
+        ['--table', 'c_buyers'],
+        ['--exclude', 'c_*'],
+      ])
+        expect(await workspace().run([...copy, ...flags])).toMatchObject({ code: 0, errors: [] });
+      expect(await counts(target)).toEqual(await counts(source));
     });
 
     test('a row whose parent never comes stops the job', async () => {

@@ -8,6 +8,7 @@ export interface CopyFlags {
   readonly from: string;
   readonly to: string;
   readonly query?: string;
+  readonly watermarkColumn?: string;
   readonly table?: string;
   readonly schema?: string;
   readonly overwrite?: boolean;
@@ -61,12 +62,14 @@ function group(heading: string, ends: readonly End[], flags: Record<string, [str
 export const SHORTHANDS: readonly Shorthand[] = [
   ...group('From a database:', ['jdbcsource'], {
     query: ['--query <sql>', 'the rows to read; without it, all those of --table'],
-    watermarkColumn: ['--watermark-column <name>', 'keep following the query by this column'],
+    tables: ['--tables <patterns>', 'read these tables, each into the table of its own name'],
+    exclude: ['--exclude <patterns>', 'read every table but these'],
+    watermarkColumn: ['--watermark-column <name>', 'keep following the rows by this column'],
     partitionColumn: ['--partition-column <name>', 'the column to split the read on'],
     partitions: ['--partitions <count>', 'the parts to copy side by side'],
   }),
   ...group('To a database:', ['jdbcsink'], {
-    tableName: ['--table <name>', 'the table to write to; required'],
+    tableName: ['--table <name>', 'the table to write to; required without --tables'],
     schemaName: ['--schema <name>', 'its schema'],
     createTable: ['--create-table', 'create it if it is missing'],
     upsertKeyColumns: ['--upsert <columns>', 'update the rows that match on these columns'],

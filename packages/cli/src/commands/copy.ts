@@ -88,10 +88,12 @@ async function settingsOf(flags: CopyFlags, findings: Findings): Promise<Record<
     if (sink === 'stdout') findings.error(undefined, '--overwrite goes with --to URL or --to FILE');
     if (flags.upsert !== undefined) findings.error(undefined, 'give --overwrite or --upsert, not both');
   }
-  const readsTable = source === 'jdbcsource' && query === undefined;
+  const namesTables = flags.tables !== undefined || flags.exclude !== undefined;
+  const readsTable = source === 'jdbcsource' && query === undefined && !namesTables;
   if (readsTable && table === undefined) findings.error(undefined, '--from URL needs --query or --table');
   else if (readsTable) settings.jdbcsource.push(['query', await wholeTable(flags, findings)]);
-  if (sink === 'jdbcsink' && table === undefined) findings.error(undefined, '--to URL needs --table');
+  if (sink === 'jdbcsink' && table === undefined && !namesTables)
+    findings.error(undefined, '--to URL needs --table');
   for (const { flag, option, ends } of SHORTHANDS) {
     const value = flags[flag.attributeName()];
     if (value === undefined) continue;
@@ -114,7 +116,11 @@ async function wholeTable(flags: CopyFlags, findings: Findings): Promise<string>
   try {
     const { syntax } = await loadDialect({ jdbcUrl: from });
     const spelled = (name: string): string => syntax.newName?.(name) ?? name;
-    return `SELECT * FROM ${qualifiedName(syntax, { schema: schema && spelled(schema), name: spelled(table) })}`;
+    const all = `SELECT * FROM ${qualifiedName(syntax, { schema: schema && spelled(schema), name: spelled(table) })}`;
+    const { watermarkColumn } = flags;
+    return watermarkColumn === undefined
+      ? all
+      : `${all} WHERE ${syntax.quote(spelled(watermarkColumn))} > :watermark`;
   } catch (error) {
     if (!isRowlineError(error, 'config')) throw error;
     findings.error(undefined, error.message.replace('jdbcUrl', '--from'));

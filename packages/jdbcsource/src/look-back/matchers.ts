@@ -13,7 +13,7 @@ import type { Slice } from '../record/slice';
 import { idOf } from '../record/slicer';
 
 /** `unsure`: it is left for the next check, as it came or changed while this one was under way. */
-export type Verdict = 'delivered' | 'new' | 'unsure';
+type Verdict = 'delivered' | 'new' | 'unsure';
 
 /** Tells the delivered rows of a slice from the others, during one read of it. */
 export interface Matcher {
