@@ -19,7 +19,7 @@ const SQL = {
   mariadb: {
     serial: 'bigint AUTO_INCREMENT',
     // Hundredths of a second, so that separate transactions often tie.
-    instant: 'datetime(2)',
+    instant: 'timestamp(2)',
     local: 'datetime(3)',
     now: 'now(2)',
     series: (count) => `seq_1_to_${count}`,
