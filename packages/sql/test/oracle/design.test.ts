@@ -109,8 +109,8 @@ describe.skipIf(!hasServer('postgres'))('definitions on a scripted Oracle', () =
     `);
     expect(leftOut.map(({ reason }) => reason).sort()).toMatchInlineSnapshot(`
       [
+        "the target cannot index such columns",
         "the target has no ON UPDATE CASCADE",
-        "the target has no such index",
       ]
     `);
   });
