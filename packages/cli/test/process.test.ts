@@ -71,7 +71,9 @@ describe.skipIf(!hasServer('postgres'))('with PostgreSQL', () => {
     await rival.query(`BEGIN; INSERT INTO ${table} VALUES (1)`);
     const nodes = [db.source('read', series(1, 1e6), table), db.sink(table, { batchSize: 10 })];
     const job = workspace({ 'dag.yaml': dagOf(nodes) }).start(RUN);
-    const waiting = "pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'";
+    // The first try has sent its COMMIT too, and soon gives way to one that has not.
+    const waiting = `pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'
+      AND query NOT LIKE '%COMMIT'`;
     await job.until(() => db.count(waiting));
     job.child.kill('SIGTERM');
     await job.until(({ logs }) => logs.some(({ signal }) => signal === 'SIGTERM'));
