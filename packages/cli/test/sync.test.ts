@@ -63,7 +63,7 @@ describe.skipIf(!hasServer('postgres') || !hasServer('mariadb'))('rowline sync',
     await blocker.query('BEGIN; INSERT INTO child VALUES (200000)');
     const { start, run } = workspace();
     const first = start(syncOf(from, to));
-    const isHalfDone = `SELECT FROM child, rowline_checkpoints WHERE part LIKE '%parent%' AND state LIKE '%"loaded"%' LIMIT 1`;
+    const isHalfDone = `SELECT FROM child, rowline_sync WHERE part LIKE '%parent%' AND state LIKE '%"loaded"%' LIMIT 1`;
     await vi.waitUntil(async () => (await to.query(isHalfDone).catch(() => [])).length > 0, {
       timeout: 50_000,
     });

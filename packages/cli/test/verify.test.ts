@@ -13,7 +13,7 @@ describe.skipIf(!hasServer('postgres') || !hasServer('mariadb'))('verify', () =>
 
   beforeEach(async () => {
     for (const db of [shop, copy]) {
-      await db.query(`DROP TABLE IF EXISTS customers, orders, shouted, rowline_checkpoints;
+      await db.query(`DROP TABLE IF EXISTS customers, orders, shouted, rowline_checkpoints, rowline_sync;
         CREATE TABLE customers (id int PRIMARY KEY, name text); INSERT INTO customers VALUES (1, 'Ada'), (2, 'Bo');
         CREATE TABLE orders (id int PRIMARY KEY, total decimal(8, 2)); INSERT INTO orders VALUES (1, 19.9), (2, 5)`);
     }

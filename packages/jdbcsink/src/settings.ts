@@ -32,6 +32,8 @@ export type SinkSettings = Omit<z.output<z.ZodObject<typeof tableSinkOptions>>, 
     readonly extension?: TableExtension;
     /** With `keepIdentity`: the caller moves the sequences, once all the rows are in. */
     readonly leavesSequences?: boolean;
+    /** For checkpoints that the roles of other jobs must not be able to write. */
+    readonly checkpointTable?: string;
   };
 
 /** A sink's settings for one of its tables. */

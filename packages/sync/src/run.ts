@@ -14,7 +14,7 @@ import { loadTables } from './steps/load';
 import { refreshKeptTables } from './steps/refresh';
 import { RunState, type TableRun } from './steps/run-state';
 import { setSequences } from './steps/sequences';
-import { TableStates } from './table-states';
+import { STATE_TABLE, TableStates } from './table-states';
 
 /** A source with less than this is read on one connection, which needs no lock to begin. */
 const FEWEST_PARALLEL_BYTES = 1024 * 1024;
@@ -91,6 +91,7 @@ export class SyncRun {
       createTable: true,
       keepIdentity: true,
       leavesSequences: true,
+      checkpointTable: STATE_TABLE,
     });
     let session: SinkSession | undefined;
     const release = async (): Promise<void> => {

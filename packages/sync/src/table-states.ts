@@ -10,6 +10,8 @@ import { type Group, transact } from '@rowline/core/internal';
 import { displayName, type Guard, type QualifiedName } from '@rowline/sql';
 import type { ForeignKeyDesign } from '@rowline/sql/design';
 
+/** A state holds SQL that a later run executes, so it stays out of the table that every job's role may write. */
+export const STATE_TABLE = 'rowline_sync';
 const JOB = 'rowline sync';
 const VERSION = 1;
 const NO_ROWS: Group = { units: [] };

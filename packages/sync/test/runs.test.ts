@@ -42,6 +42,14 @@ describe.for(['postgres', 'mariadb', 'mysql'])('on %s', (kind) => {
     expect(await column(to, IDS)).toEqual(['1', '2', '10', '20']);
   });
 
+  test('keeps the SQL that it owes apart from the checkpoints of jobs, and does not copy it on', async () => {
+    const { to } = await synced(kind, kind, FAMILY + ROWS);
+    expect(await column(to, 'SELECT count(*) FROM rowline_sync')).toEqual(['2']);
+    await expect(to.query('SELECT 1 FROM rowline_checkpoints')).rejects.toThrow(/exist/);
+    const { plan } = await planned(to, await database(kind));
+    expect(actions(plan)).toEqual({ child: 'load', parent: 'load' });
+  });
+
   test('writes nothing for a plan, whose script makes the same tables', async () => {
     const [from, to] = [await database(kind, FAMILY + ROWS), await database(kind)];
     const script = (await planned(from, to)).plan.script().join('\n');

@@ -85,12 +85,14 @@ export class StateTables {
   readonly #session: Session;
   readonly #settings: SinkSettings;
   readonly #schema: string | undefined;
+  readonly #checkpoints: StateTable;
   readonly #found = new Map<StateTable, Table>();
 
   constructor(session: Session, settings: SinkSettings, schema: string | undefined) {
     this.#session = session;
     this.#settings = settings;
     this.#schema = schema;
+    this.#checkpoints = { ...CHECKPOINTS, name: settings.checkpointTable ?? CHECKPOINTS.name };
   }
 
   /** Throws `NO_STATE_TABLES` unless the tables can be used. */
@@ -98,7 +100,7 @@ export class StateTables {
     const { syntax } = this.#session.dialect;
     const remedies: string[] = [];
     let cause = 'the role lacks the rights';
-    for (const wanted of [request.checkpoints && CHECKPOINTS, request.deadLetters && DEAD_LETTERS]) {
+    for (const wanted of [request.checkpoints && this.#checkpoints, request.deadLetters && DEAD_LETTERS]) {
       if (!wanted) continue;
       const name = { schema: this.#schema, name: wanted.name };
       let table = await this.#find(wanted);
@@ -133,12 +135,12 @@ export class StateTables {
 
   /** A table to begin a transaction on, when it writes to no other. */
   async anyTable(): Promise<Table> {
-    return (await this.#find(CHECKPOINTS)) ?? this.#table(DEAD_LETTERS);
+    return (await this.#find(this.#checkpoints)) ?? this.#table(DEAD_LETTERS);
   }
 
   async checkpoints(job: string): Promise<StoredCheckpoint[]> {
-    if (!(await this.#find(CHECKPOINTS))) return [];
-    const { kysely, table, column } = await this.#names(CHECKPOINTS);
+    if (!(await this.#find(this.#checkpoints))) return [];
+    const { kysely, table, column } = await this.#names(this.#checkpoints);
     const { rows } = await this.#session.execute(
       kysely
         .selectFrom(table)
@@ -154,7 +156,7 @@ export class StateTables {
   }
 
   async checkpointPages(key: CheckpointKey, slots: readonly number[]): Promise<string[]> {
-    const { kysely, table, column } = await this.#names(CHECKPOINTS);
+    const { kysely, table, column } = await this.#names(this.#checkpoints);
     const ids = slots.map((slot) => pageId(key, slot));
     const { rows } = await this.#session.execute(
       kysely.selectFrom(table).select(column('state')).where(column('id'), 'in', ids),
@@ -184,20 +186,20 @@ export class StateTables {
         throw new RowlineError(
           'fatal',
           'CHECKPOINT_FAILED',
-          `${CHECKPOINTS.name} refuses a page of the checkpoint`,
+          `${this.#checkpoints.name} refuses a page of the checkpoint`,
         );
     }
   }
 
   async deleteCheckpoint(key: CheckpointKey): Promise<void> {
-    const { kysely, table, column } = await this.#names(CHECKPOINTS);
+    const { kysely, table, column } = await this.#names(this.#checkpoints);
     await this.#session.execute(kysely.deleteFrom(table).where(column('id'), '=', idOf(key)));
     await this.#session.execute(kysely.deleteFrom(table).where(column('job_digest'), '=', pagesDigest(key)));
   }
 
   /** False if the table refuses the row, as it does one with the same id. */
   async #insertCheckpointRow({ job, source, part, sink }: CheckpointKey, cells: Cells): Promise<boolean> {
-    const { kysely, table, row } = await this.#names(CHECKPOINTS);
+    const { kysely, table, row } = await this.#names(this.#checkpoints);
     const insert = kysely.insertInto(table).values(row({ job: storable(job), source, part, sink, ...cells }));
     try {
       return (await this.#session.execute(insert, true)).affected === 1;
@@ -209,7 +211,7 @@ export class StateTables {
 
   /** False if no row has the cells of `where`. */
   async #updateCheckpointRow(where: Cells, cells: Cells): Promise<boolean> {
-    const { kysely, table, column, row } = await this.#names(CHECKPOINTS);
+    const { kysely, table, column, row } = await this.#names(this.#checkpoints);
     let update = kysely.updateTable(table).set(row(cells));
     for (const [name, cell] of Object.entries(where)) update = update.where(column(name), '=', cell);
     return (await this.#session.execute(update)).affected === 1;

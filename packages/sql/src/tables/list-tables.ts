@@ -2,7 +2,7 @@ import { RowlineError } from '@rowline/core';
 import type { TableList } from '../dialect';
 import type { Session } from '../session/session';
 
-const OWN_TABLES = new Set(['rowline_checkpoints', 'rowline_dead_letters']);
+const OWN_TABLES = new Set(['rowline_checkpoints', 'rowline_dead_letters', 'rowline_sync']);
 
 /**
  * The tables of a session's database in the order of their names, without Rowline's own. Where a schema is a

@@ -52,7 +52,6 @@ async function followersIn(session: Session, table: Table): Promise<Follower[]> 
     `SELECT ${syntax.quote(state.name)} FROM ${qualifiedName(syntax, table)}
      WHERE ${syntax.quote(revision.name)} NOT LIKE 'page %'`,
   );
-  // The notes that `sync` keeps there name no target.
   return rows
     .map(([json]) => stateIn(json ?? ''))
     .filter((saved): saved is Follower => typeof saved?.target === 'string');
