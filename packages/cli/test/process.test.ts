@@ -73,7 +73,7 @@ describe.skipIf(!hasServer('postgres'))('with PostgreSQL', () => {
     const job = workspace({ 'dag.yaml': dagOf(nodes) }).start(RUN);
     // The first try has sent its COMMIT too, and soon gives way to one that has not.
     const waiting = `pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'
-      AND query NOT LIKE '%COMMIT'`;
+      AND query LIKE 'COPY%'`;
     await job.until(() => db.count(waiting));
     job.child.kill('SIGTERM');
     await job.until(({ logs }) => logs.some(({ signal }) => signal === 'SIGTERM'));
