@@ -59,7 +59,9 @@ describe.skipIf(!['postgres', 'timescale', 'mariadb'].every(hasServer))('with se
 });
 
 describe('the report', () => {
-  const [workload] = headline.workloads;
+  const [{ rivals, ...rest }] = headline.workloads;
+  const goals = [{ faster: 3.5 }, { within: 1.35 }];
+  const workload = { ...rest, rivals: rivals.map(({ entrant }, at) => ({ entrant, ...goals[at] })) };
   const result = (seconds, peakMb) => ({
     workload,
     rows: 1e6,
