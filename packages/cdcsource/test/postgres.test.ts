@@ -276,6 +276,26 @@ onLoggingServer('postgres', (home) => {
     await expectEqual('items');
   });
 
+  test('a slot that the server invalidated stops the job, and a reload mends it', async () => {
+    const { source, write, catchUp, expectEqual } = await pair(home, ITEMS);
+    await catchUp();
+    await write('DELETE FROM items;\nALTER SYSTEM SET max_slot_wal_keep_size = 0;\nSELECT pg_reload_conf()');
+    const status = `SELECT wal_status FROM pg_replication_slots WHERE slot_name = '${await slotOf(source)}'`;
+    await vi.waitFor(async () => {
+      await write('SELECT pg_switch_wal();\nCHECKPOINT');
+      expect(await source.rows(status)).toEqual([['lost']]);
+    }, 30_000);
+    await write('ALTER SYSTEM RESET max_slot_wal_keep_size;\nSELECT pg_reload_conf()');
+    await expect(catchUp()).rejects.toMatchObject({
+      code: 'LOG_LOST',
+      message: expect.stringMatching(/has removed log/),
+    });
+    await catchUp({ reload: '*' });
+    await write('INSERT INTO items VALUES (3, 3)');
+    await catchUp();
+    await expectEqual('items');
+  });
+
   test('a publication that is newer than the changes is explained', async () => {
     const { source, write, catchUp, expectEqual } = await pair(home, ITEMS);
     await catchUp();
