@@ -24,7 +24,10 @@ export const FAULTS = [
   {
     name: 'SIGTERM',
     weight: 4,
-    deal: async ({ job }) => expect((await job.replace('SIGTERM')).code).toBe(0),
+    async deal({ job }) {
+      const { code, stderr } = await job.replace('SIGTERM');
+      expect(code, stderr).toBe(0);
+    },
   },
   { name: 'cut from the source', weight: 10, deal: ({ toSource }) => toSource.cut() },
   { name: 'cut from the replica', weight: 5, deal: ({ toReplica }) => toReplica.cut() },

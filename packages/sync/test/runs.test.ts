@@ -29,6 +29,22 @@ describe.for(['postgres', 'mariadb', 'mysql'])('on %s', (kind) => {
     expect(await column(to, 'SELECT name FROM parent WHERE id = 9')).toEqual(['Z']);
   }
 
+  test('a table that gains columns during the plan is not refused', async () => {
+    const [from, to] = await Promise.all([database(kind, FAMILY), database(kind)]);
+    let isAltering = true;
+    async function alter() {
+      for (let at = 0; at < 100; at++) await from.query(`ALTER TABLE parent ADD extra_${at} int`);
+    }
+    async function plan() {
+      while (isAltering) {
+        const run = await planSync(ends(from, to));
+        await run.close();
+        expect(actions(run.plan)).toEqual({ parent: 'load', child: 'load' });
+      }
+    }
+    await Promise.all([plan(), alter().finally(() => (isAltering = false))]);
+  });
+
   test('reads every table at one moment', async () => {
     const [from, to] = [await database(kind, FAMILY + ROWS), await database(kind)];
     const run = await planned(from, to);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { groupEntries, selectEntries } from '../../../../design/catalogue-entries';
 import { clauses } from '../../../../design/standard-ddl';
 import type {
@@ -106,16 +107,8 @@ async function readTables(
   entries: readonly TableEntry[],
   sequences: readonly NamedSequence[],
 ): Promise<TableSchema[]> {
-  const only = entries.length === 1 ? entries.map(({ name }) => name) : [];
-  const columnEntries = groupEntries(
-    (await selectEntries(
-      connection,
-      columnFields(connection.server.isMariadb),
-      `FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ? ${only.length ? 'AND TABLE_NAME = ?' : ''} ORDER BY ORDINAL_POSITION`,
-      [schema, ...only],
-    )) as ColumnEntry[],
-    'table',
-  );
+  const only = entries.length === 1 ? entries[0]?.name : undefined;
+  const columnEntries = groupEntries(await readColumns(connection, schema, only), 'table');
   const triggers = groupEntries(
     await readTriggers(connection, schema, new Set(entries.map(({ name }) => name))),
     'table',
@@ -123,8 +116,11 @@ async function readTables(
   const tables: TableSchema[] = [];
   for (const entry of entries) {
     const table = { schema, name: entry.name };
-    const shown = await rowIfAllowed(connection, `SHOW CREATE TABLE ${qualifiedName(syntax, table)}`);
-    const definition = parseDefinition(shown?.[1] ?? '', schema);
+    const { definition, listed } = await readDefinition(
+      connection,
+      table,
+      columnEntries.get(entry.name) ?? [],
+    );
     const ofColumns = [...definition.columns].flatMap(([name, { check }]) =>
       check ? [{ name, condition: { sql: check } }] : [],
     );
@@ -133,10 +129,11 @@ async function readTables(
     const conditions = checks.map(({ condition }) => condition.sql);
     const around = { connection, table, sequences, conditions, autoIncrement: { next, increment: 1n } };
     const columns = [];
-    for (const column of columnEntries.get(entry.name) ?? []) {
+    for (const column of listed) {
       columns.push(await columnSchema(column, definition.columns.get(column.name) ?? {}, around));
     }
     const jsonChecks = columns.filter(({ type }) => type.kind === 'json').map(({ name }) => jsonCheck(name));
+    const isWhole = definition.columns.size > 0 && columns.length >= definition.columns.size;
     tables.push({
       ...table,
       columns,
@@ -147,11 +144,45 @@ async function readTables(
       comment: entry.comment || undefined,
       options: { sql: optionsOf(definition) },
       features: featuresOf(table, entry, definition),
-      unreadable:
-        shown && columns.length >= definition.columns.size ? undefined : 'the role lacks SELECT on it',
+      unreadable: isWhole ? undefined : 'the role lacks SELECT on it',
     });
   }
   return tables;
+}
+
+async function readColumns(
+  connection: MysqlConnection,
+  schema: string,
+  table?: string,
+): Promise<ColumnEntry[]> {
+  const only = table === undefined ? [] : [table];
+  return (await selectEntries(
+    connection,
+    columnFields(connection.server.isMariadb),
+    `FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ? ${only.length ? 'AND TABLE_NAME = ?' : ''} ORDER BY ORDINAL_POSITION`,
+    [schema, ...only],
+  )) as ColumnEntry[];
+}
+
+/**
+ * The definition, with the columns that the catalogue listed at the same moment. It lists fewer to a role with
+ * rights on only some, which must not be confused with a table that was altered since `listedBefore`.
+ */
+async function readDefinition(
+  connection: MysqlConnection,
+  table: QualifiedName,
+  listedBefore: readonly ColumnEntry[],
+): Promise<{ definition: TableDefinition; listed: readonly ColumnEntry[] }> {
+  let listed = listedBefore;
+  let namesBefore = listed.map(({ name }) => name);
+  for (;;) {
+    const shown = await rowIfAllowed(connection, `SHOW CREATE TABLE ${qualifiedName(syntax, table)}`);
+    const definition = parseDefinition(shown?.[1] ?? '', table.schema);
+    const names = [...definition.columns.keys()];
+    if (!shown || isDeepStrictEqual(names, namesBefore)) return { definition, listed };
+    namesBefore = names;
+    listed = await readColumns(connection, table.schema, table.name);
+  }
 }
 
 /** The engine is never kept: a copy is stored by InnoDB, which can roll a failed batch back. */
