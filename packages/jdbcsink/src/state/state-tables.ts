@@ -2,10 +2,12 @@ import { createHash } from 'node:crypto';
 import {
   type CheckpointChange,
   type CheckpointKey,
+  type CheckpointPage,
   type Column,
   type ColumnType,
   type DeadLetter,
   isRowlineError,
+  type Row,
   RowlineError,
   rowSet,
   type StateRequest,
@@ -15,6 +17,7 @@ import { findByName, qualifiedName, type Session, type Statements, type Table } 
 import { createTableSql, ensure, newTableName } from '../schema/ddl';
 import type { SinkSettings } from '../settings';
 import { TableEncoder } from '../table/encoder';
+import { columnNamed } from '../table/target';
 
 interface StateTable {
   readonly name: string;
@@ -177,18 +180,20 @@ export class StateTables {
         'CHECKPOINT_MOVED',
         'another copy of the job has moved the checkpoint',
       );
-    for (const { slot, base64 } of pages) {
-      // In quotes, so that the column holds JSON in every row.
-      const page = { id: pageId(key, slot), state: `"${base64}"` };
-      if (await this.#updateCheckpointRow({ id: page.id }, { state: page.state })) continue;
-      const row = { ...page, job_digest: pagesDigest(key), revision: `page ${slot}` };
-      if (!(await this.#insertCheckpointRow(key, row)))
-        throw new RowlineError(
-          'fatal',
-          'CHECKPOINT_FAILED',
-          `${this.#checkpoints.name} refuses a page of the checkpoint`,
-        );
-    }
+    if (pages.length > 0) await this.#savePages(key, pages);
+  }
+
+  async #savePages(key: CheckpointKey, pages: readonly CheckpointPage[]): Promise<void> {
+    const { job, source, part, sink } = key;
+    const owner = [pagesDigest(key), storable(job), source, part, sink];
+    // In quotes, so that the column holds JSON in every row.
+    const rows = pages.map(({ slot, base64 }) => [
+      pageId(key, slot),
+      ...owner,
+      `page ${slot}`,
+      `"${base64}"`,
+    ]);
+    await this.#write(this.#checkpoints, 'UPSERT', rows, ['CHECKPOINT_FAILED', 'a page of the checkpoint']);
   }
 
   async deleteCheckpoint(key: CheckpointKey): Promise<void> {
@@ -218,39 +223,42 @@ export class StateTables {
   }
 
   async addDeadLetters(letters: readonly DeadLetter[]): Promise<void> {
-    const table = await this.#table(DEAD_LETTERS);
-    const settings: SinkSettings = {
-      jdbcUrl: this.#settings.jdbcUrl,
-      writeMode: 'INSERT',
-      onRowError: 'STOP',
-      delivery: 'EXACTLY_ONCE',
-      zeroDates: 'REJECT',
-    };
-    const encoder = await TableEncoder.open(
-      this.#session,
-      { table, mode: 'INSERT', key: [], keepIdentity: false },
-      settings,
-    );
     const rows = letters.map(({ id, job, node, sink, time, record, error, ...rest }) => {
       const details = JSON.stringify({ format: DEAD_LETTER_FORMAT, sink, ...rest });
       return [id, digest(job), storable(job), node, time, record, storable(error), details];
     });
-    const { statements, refusals } = encoder.encode(
-      rowSet(
-        DEAD_LETTERS.columns.map(({ name }) => ({ name, type: { kind: 'dynamic' } })),
-        rows,
-      ),
+    await this.#write(DEAD_LETTERS, 'INSERT', rows, ['DEAD_LETTER_FAILED', 'a dead letter']);
+  }
+
+  /** Writes whole rows on the bulk path. A row that the table refuses is a fault of the job, and no bad row. */
+  async #write(
+    wanted: StateTable,
+    mode: 'INSERT' | 'UPSERT',
+    rows: readonly Row[],
+    [code, subject]: readonly [code: string, subject: string],
+  ): Promise<void> {
+    const table = await this.#table(wanted);
+    const settings: SinkSettings = {
+      jdbcUrl: this.#settings.jdbcUrl,
+      writeMode: mode,
+      onRowError: 'STOP',
+      delivery: 'EXACTLY_ONCE',
+      zeroDates: 'REJECT',
+    };
+    const key = mode === 'UPSERT' ? [columnNamed(table, 'id', 'Rowline')] : [];
+    const encoder = await TableEncoder.open(
+      this.#session,
+      { table, mode, key, keepIdentity: false },
+      settings,
     );
+    const untyped = wanted.columns.map(({ name }): Column => ({ name, type: { kind: 'dynamic' } }));
+    const { statements, refusals } = encoder.encode(rowSet(untyped, rows));
     try {
       if (refusals[0]) throw new RowlineError('row', 'BAD_VALUE', refusals[0].error);
       await encoder.send(statements);
     } catch (error) {
       if (!isRowlineError(error, 'row')) throw error;
-      throw new RowlineError(
-        'fatal',
-        'DEAD_LETTER_FAILED',
-        `cannot store a dead letter in ${table.name}: ${error.message}`,
-      );
+      throw new RowlineError('fatal', code, `cannot store ${subject} in ${table.name}: ${error.message}`);
     }
   }
 

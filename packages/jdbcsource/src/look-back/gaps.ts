@@ -1,6 +1,6 @@
 import type { Delivery, Poll } from '../poll/poll';
 import type { Bounds } from '../record/bounds';
-import { unpackRanges } from '../record/id-ranges';
+import { isDeflated, unpackRanges } from '../record/id-ranges';
 import type { Slice } from '../record/slice';
 import { idOf } from '../record/slicer';
 
@@ -12,7 +12,8 @@ const LARGEST_PAGE_BYTES = 1200;
 /** The ranges of a slice where a row can still come, if they are known and few. */
 export function gapsOf({ record, shape }: Poll, index: number): Bounds[] | undefined {
   const { ids, hashes, to } = record.slices[index] as Slice;
-  if (!shape.isUnique || hashes || !ids || ids.length > LARGEST_PAGE_BYTES) return undefined;
+  if (!shape.isUnique || hashes || !ids || ids.length > LARGEST_PAGE_BYTES || isDeflated(ids))
+    return undefined;
   const ranges = unpackRanges(ids);
   if (ranges.length > 2 * MOST_GAPS) return undefined;
   const gaps: Bounds[] = [];

@@ -59,21 +59,24 @@ export function packRanges(ranges: IdRanges): Uint8Array {
     for (; step >= 128; step = Math.floor(step / 128)) steps[length++] = (step % 128) + 128;
     steps[length++] = step;
   }
-  const isDeflated = length >= DEFLATE_FROM_BYTES;
-  const body = isDeflated
-    ? deflateRawSync(steps.subarray(0, length), { level: 1 })
-    : steps.subarray(0, length);
+  const deflates = length >= DEFLATE_FROM_BYTES;
+  const body = deflates ? deflateRawSync(steps.subarray(0, length), { level: 1 }) : steps.subarray(0, length);
   const page = Buffer.alloc(HEADER_BYTES + body.length);
-  page[0] = Number(isDeflated);
+  page[0] = Number(deflates);
   page.writeDoubleLE(ranges[0] ?? 0, 1);
   page.set(body, HEADER_BYTES);
   return page;
 }
 
+/** Such a page holds hundreds of ranges, however small it is. */
+export function isDeflated(page: Uint8Array): boolean {
+  return page[0] !== 0;
+}
+
 export function unpackRanges(page: Uint8Array): IdRanges {
   const body = page.subarray(HEADER_BYTES);
   if (body.length === 0) return [];
-  const steps = page[0] ? inflateRawSync(body) : body;
+  const steps = isDeflated(page) ? inflateRawSync(body) : body;
   let id = new DataView(page.buffer, page.byteOffset).getFloat64(1, true);
   const ranges = [id];
   let weight = 1;

@@ -1,13 +1,18 @@
 import type { Row, RowSet, WireRows } from '@rowline/core';
 
-/** A place in the rows of one side. A batch is decoded only if one of its rows is asked for. */
+/** So few decoded rows are alive at a time that the collector has next to nothing to move. */
+const DECODED_ROWS = 100;
+
+/** A place in the rows of one side. Rows are decoded only when they are asked for. */
 export class Cursor {
   /** All the rows that have arrived. */
   rowsRead = 0;
   readonly #batches: AsyncIterator<RowSet>;
   readonly #onRows: ((count: number) => void) | undefined;
   #batch: RowSet | undefined;
-  #rows: readonly Row[] | undefined;
+  #rows: readonly Row[] = [];
+  /** The place of the first of `#rows` in the batch. */
+  #rowsStart = 0;
   #at = 0;
   #hasEnded = false;
 
@@ -26,8 +31,8 @@ export class Cursor {
   }
 
   get row(): Row {
-    this.#rows ??= (this.#batch as RowSet).rows();
-    return this.#rows[this.#at] as Row;
+    if (this.#at >= this.#rowsStart + this.#rows.length) this.#decode(this.#batch as RowSet);
+    return this.#rows[this.#at - this.#rowsStart] as Row;
   }
 
   /** The next rows as the database sent them. */
@@ -44,7 +49,8 @@ export class Cursor {
       const next = await this.#batches.next();
       this.#hasEnded = next.done === true;
       this.#batch = next.done ? undefined : next.value;
-      this.#rows = undefined;
+      this.#rows = [];
+      this.#rowsStart = 0;
       this.#at = 0;
       this.rowsRead += this.left;
       this.#onRows?.(this.left);
@@ -53,5 +59,11 @@ export class Cursor {
 
   async close(): Promise<void> {
     await this.#batches.return?.().catch(() => {});
+  }
+
+  #decode(batch: RowSet): void {
+    const end = Math.min(this.#at + DECODED_ROWS, batch.length);
+    this.#rowsStart = batch.wire ? this.#at : 0;
+    this.#rows = (batch.wire ? batch.slice(this.#at, end) : batch).rows();
   }
 }
