@@ -16,7 +16,7 @@ const gapped: Dataset = {
 function firstLoad(name: string, title: string, data: Dataset, watermark: string): Workload {
   const job = { ...copy, data };
   const rivals = [{ entrant: rowline(job, 'batch mode'), within: 1.15 }];
-  return { name, title, repeats: 2, subject: rowline({ ...job, watermark }), rivals, maxMb: FLAT_MEMORY_MB };
+  return { name, title, repeats: 5, subject: rowline({ ...job, watermark }), rivals, maxMb: FLAT_MEMORY_MB };
 }
 
 export const polling: Group = {
