@@ -70,7 +70,7 @@ export const wide: Group = {
     {
       name: 'streaming',
       title: 'Streaming first load, with checkpoints',
-      repeats: 2,
+      repeats: 5,
       subject: rowline({ ...copy, watermark: 'id' }),
       rivals: [{ entrant: rowline(copy, 'batch mode'), within: 1.15 }],
     },
