@@ -4,7 +4,7 @@ const LOOK_EVERY_MS = 15;
 const LOOK_FOR_MS = 1000;
 const LEAST_GROWTH_PERCENT = 30;
 /** The heap and the buffers may fill this much before it is worth collecting often. */
-const ROOM_BYTES = 60 * 1024 * 1024;
+const ROOM_BYTES = 52 * 1024 * 1024;
 const ADJUST_EVERY_MS = 250;
 
 /** Settings of the whole process, which a command may choose and a library may not. */
