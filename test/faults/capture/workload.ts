@@ -4,9 +4,12 @@ import { seeded } from '../random';
 const ACCOUNTS = 40;
 const MOST_ADDED_COLUMNS = 60;
 
-/** Every transaction keeps this sum, so a reader who finds another has seen a part of one. */
-export const TOTAL = { query: 'SELECT sum(balance) FROM accounts', value: ACCOUNTS * 100 };
-export const TABLES = ['accounts', 'entries', 'notes', 'scratch', 'widening', 'history', 'beats'];
+/**
+ * Every transaction keeps this sum, so a reader who finds another has seen a part of one. The keys of its table
+ * never change, because an UPDATE in MySQL can miss a row whose key is being changed.
+ */
+export const TOTAL = { query: 'SELECT sum(balance) FROM wallets', value: ACCOUNTS * 100 };
+export const TABLES = ['accounts', 'wallets', 'entries', 'notes', 'scratch', 'widening', 'history', 'beats'];
 
 export async function createTables(source) {
   const isPostgres = source.kind === 'postgres';
@@ -15,6 +18,7 @@ export async function createTables(source) {
     'CREATE TABLE accounts (id int PRIMARY KEY, number int NOT NULL UNIQUE, slot int NOT NULL UNIQUE, balance int NOT NULL, body text)',
     `CREATE TABLE entries (id int PRIMARY KEY, account int, amount int,
       FOREIGN KEY (account) REFERENCES accounts (id) ON DELETE CASCADE ON UPDATE CASCADE)`,
+    'CREATE TABLE wallets (id int PRIMARY KEY, balance int NOT NULL)',
     'CREATE TABLE notes (n int, word varchar(9))',
     'CREATE TABLE scratch (id int PRIMARY KEY)',
     'CREATE TABLE widening (id int PRIMARY KEY, v int)',
@@ -24,6 +28,7 @@ export async function createTables(source) {
       ? ['ALTER TABLE notes REPLICA IDENTITY FULL', 'ALTER TABLE accounts ALTER body SET STORAGE EXTERNAL']
       : []),
     `INSERT INTO accounts VALUES ${rows(ACCOUNTS, (at) => `${at}, ${at}, ${at}, 100, repeat('${at % 10}', 3000)`)}`,
+    `INSERT INTO wallets VALUES ${rows(ACCOUNTS, (at) => `${at}, 100`)}`,
     `INSERT INTO widening VALUES ${rows(20, (at) => `${at}, 0`)}`,
     `INSERT INTO history VALUES ${rows(30_000, (at) => `${at}, 0`)}`,
     'INSERT INTO beats VALUES (1, 0)',
@@ -62,12 +67,13 @@ function workOf(below, added) {
     );
   if (roll < 500) return [`INSERT INTO scratch VALUES (${any})`];
   return inOne(
+    `UPDATE wallets SET balance = balance - ${amount} WHERE id = ${a}`,
     `UPDATE accounts SET balance = balance - ${amount} WHERE slot = ${a}`,
     `INSERT INTO notes VALUES (${a}, ${below(2) ? "'same'" : 'NULL'})`,
     `DELETE FROM entries WHERE id = ${any}`,
     `INSERT INTO entries SELECT ${any}, id, ${amount} FROM accounts WHERE slot = ${b}`,
     `UPDATE history SET v = v + 1 WHERE id = ${below(30_000)}`,
-    `UPDATE accounts SET balance = balance + ${amount} WHERE slot = ${b}`,
+    `UPDATE wallets SET balance = balance + ${amount} WHERE id = ${b}`,
   );
 }
 
